@@ -1,0 +1,5 @@
+"""Entry point of `python -m rolecast`."""
+
+from rolecast.cli.main import run
+
+run()

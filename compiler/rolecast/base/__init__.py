@@ -1,0 +1,1 @@
+"""Frozen model, findings, hashing, project paths, atomic writes and locks."""

@@ -1,0 +1,57 @@
+"""Atomic writes and file locks. Hooks import this on every tool call, so it uses `os` alone."""
+
+import os
+import sys
+
+TEMPORARY_SUFFIX = ".rolecast-tmp"
+BINARY = getattr(os, "O_BINARY", 0)
+
+
+def write_atomic(path: str, content: bytes, mode: int = 0o666, *, temporary: str | None = None) -> None:
+    """Replace `path` in one step, so that a reader or a crash sees the old bytes or the new."""
+    temporary = temporary or f"{path}.{os.getpid()}{TEMPORARY_SUFFIX}"
+    try:
+        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | BINARY, mode)
+        try:
+            rest = memoryview(content)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        finally:
+            os.close(descriptor)
+        os.replace(temporary, path)
+    except OSError as error:
+        remove_if_present(temporary)
+        raise OSError(error.errno, error.strerror, path) from error
+
+
+def remove_if_present(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+class FileLock:
+    """An exclusive lock between processes. The system releases it when its holder dies."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __enter__(self) -> None:
+        self.descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o666)
+        if sys.platform == "win32":
+            import errno
+            import msvcrt
+
+            while True:
+                try:
+                    msvcrt.locking(self.descriptor, msvcrt.LK_LOCK, 1)
+                    break
+                except OSError as error:
+                    if error.errno != errno.EDEADLOCK:  # LK_LOCK gives up after ten seconds
+                        raise
+        else:
+            import fcntl
+
+            fcntl.flock(self.descriptor, fcntl.LOCK_EX)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.descriptor)

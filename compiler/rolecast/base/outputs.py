@@ -1,0 +1,42 @@
+"""What writers yield. Paths are relative to the target's top, with forward slashes."""
+
+from typing import Any, NamedTuple
+
+from rolecast.base.findings import Finding
+
+
+class File(NamedTuple):
+    """A whole file that Rolecast owns."""
+
+    path: str
+    content: bytes
+    executable: bool = False
+    copy_of: str = ""  # the source of a byte-for-byte copy
+
+
+class Entry(NamedTuple):
+    """One value in a JSON, JSONC or TOML file that the user may share."""
+
+    path: str
+    keys: tuple[str, ...]
+    value: Any
+    append: bool = False  # `value` is one element of the list at `keys`
+    default: bool = False  # a value that the user set at `keys` wins, and is no conflict
+
+
+class Section(NamedTuple):
+    """Rolecast's text in an instruction file that the user may share."""
+
+    path: str
+    text: str
+
+
+class Step(NamedTuple):
+    """Something that only the user may do before a host uses the output at `path`."""
+
+    host: str
+    path: str
+    text: str
+
+
+Output = File | Entry | Section | Step | Finding

@@ -1,0 +1,50 @@
+"""Where things are. Hooks import this on every tool call, so it uses `os` alone."""
+
+import os
+
+MANIFEST = "rolecast.yaml"
+LOCK = "rolecast.lock"
+STATE = ".rolecast/state"
+RUNTIME = ".rolecast/runtime"
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+def shipped(*parts: str) -> str:
+    """A path under the shipped `source`, `hosts` or `schemas`: inside a wheel, or at a checkout's top."""
+    data = os.path.join(PACKAGE, "data")
+    return os.path.join(data if os.path.isdir(data) else os.path.dirname(os.path.dirname(PACKAGE)), *parts)
+
+
+def find_upwards(start: str, *markers: str) -> str | None:
+    """The nearest folder at or above `start` that holds one of `markers`."""
+    folder = os.path.abspath(start)
+    while not any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return None
+        folder = parent
+    return folder
+
+
+def find_root(start: str = ".") -> str:
+    """The project root for commands that also work without a manifest."""
+    return find_upwards(start, MANIFEST, RUNTIME, ".git") or os.path.abspath(start)
+
+
+def state_root(root: str, override: str | None = None) -> str:
+    return os.path.abspath(override) if override else os.path.join(root, ".rolecast", "state")
+
+
+def create_state_root(state: str) -> None:
+    """Create the state folder, which ignores itself in git."""
+    ignore = os.path.join(state, ".gitignore")
+    if not os.path.exists(ignore) or not os.path.getsize(ignore):
+        os.makedirs(state, exist_ok=True)
+        with open(ignore, "w", encoding="utf-8") as file:
+            file.write("*\n")
+
+
+def is_inside(root: str, path: str) -> bool:
+    """Whether `path` is `root` or below it. Both are absolute, with symlinks resolved."""
+    return path == root or path.startswith(root.rstrip(os.sep) + os.sep)

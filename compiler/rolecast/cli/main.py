@@ -1,0 +1,138 @@
+"""Pick the command, run it and print its answer. This is the one error boundary.
+
+A command's module has `EXAMPLE`, `configure(parser)` and `run(args) -> Reply`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from rolecast import __version__
+from rolecast.base.errors import FAILURE, USAGE, RolecastError, did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+    from rolecast.cli.reply import Parser
+
+# Command to its module in this package and its summary.
+COMMANDS = {
+    "init": ("init", "adopt this repository: detect hosts, import their files, write the manifest"),
+    "import": ("import_", "read host files into source"),
+    "export": ("export", "build the hosts' files, or check that they are current"),
+    "validate": ("validate", "run the checks"),
+    "explain": ("explain", "tell why an output is stale, or what a source feeds"),
+    "graph": ("graph", "show the pipeline and the build graph"),
+    "report": ("report", "show what each host loses, and its context cost"),
+    "verify": ("verify", "run the real hosts on the output"),
+    "eject": ("eject", "leave working host files and no dependence on Rolecast"),
+    "doctor": ("doctor", "check the set-up, and say how to fix each fault"),
+    "hook": ("hook", "run one hook (hosts call this)"),
+    "capture": ("capture", "record a run: its events, outputs and loops"),
+    "status": ("status", "show a run and its timeline"),
+    "next": ("next_", "say what to do now in a run"),
+    "review": ("review", "drive a review loop"),
+    "learn": ("learn", "turn recurring review findings into rules"),
+    "compose": ("compose", "gather the expertise for a role"),
+    "index": ("index", "build and query the code index"),
+    "recall": ("recall", "read a file or symbol at a chosen level of detail"),
+    "completion": ("completion", "print a shell completion script"),
+}
+
+
+def _module(command: str) -> ModuleType:
+    name = f"rolecast.cli.{COMMANDS[command][0]}"
+    __import__(name)
+    return sys.modules[name]
+
+
+def parser_for(command: str) -> Parser:
+    from rolecast.cli.reply import Parser
+
+    module = _module(command)
+    parser = Parser(f"rolecast {command}", COMMANDS[command][1], module.EXAMPLE)
+    module.configure(parser)
+    return parser
+
+
+def _overview() -> str:
+    rows = "\n".join(f"  {name:<11} {summary}" for name, (_, summary) in COMMANDS.items())
+    return (
+        f"usage: rolecast COMMAND [--json] [--help]\n\ncommands:\n{rows}\n\n"
+        "example:\n  rolecast init && rolecast export build"
+    )
+
+
+def _dispatch(argv: list[str], as_json: bool) -> int:
+    if argv[:1] == ["--json"]:
+        argv = [*argv[1:], "--json"] if argv[1:] else []
+    command = argv[0] if argv else "--help"
+    if command in ("-h", "--help", "help"):
+        print(_overview())
+        return 0 if argv else USAGE
+    if command == "--version":
+        print(json.dumps({"version": __version__}) if as_json else f"rolecast {__version__}")
+        return 0
+    if command not in COMMANDS:
+        fix = did_you_mean(command, list(COMMANDS))
+        raise RolecastError("usage", f"unknown command `{command}`", fix, exit_code=USAGE)
+    module = _module(command)
+    # `shortcut(argv)` answers without a parser, or returns None. It is for calls made on every tool use.
+    if hasattr(module, "shortcut") and (answered := module.shortcut(argv[1:])) is not None:
+        return int(answered)
+    args = parser_for(command).parse_args(argv[1:])
+    args.json = hasattr(args, "json")
+    reply = module.run(args)
+    if args.json:
+        print(json.dumps(reply.data, indent=2, ensure_ascii=False))
+    elif reply.text:
+        print(reply.text, end="" if reply.text.endswith("\n") else "\n")
+    return int(reply.exit_code)
+
+
+def _expected(error: Exception) -> RolecastError:
+    if isinstance(error, RolecastError):
+        return error
+    if isinstance(error, OSError):
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return RolecastError("system-error", message, "remove the cause and run the command again")
+    from rolecast.base.findings import FindingError
+
+    if isinstance(error, FindingError):
+        found = error.finding
+        message = f"{found.path}:{found.line}: {found.code}: {found.message}"
+        return RolecastError(found.code, message, found.fix, details={"findings": [found._asdict()]})
+    if os.environ.get("ROLECAST_DEBUG"):
+        raise error
+    fix = "this is a bug in Rolecast; set ROLECAST_DEBUG=1 for the traceback"
+    return RolecastError("internal-error", f"{type(error).__name__}: {error}", fix)
+
+
+def main(argv: list[str]) -> int:
+    as_json = "--json" in argv
+    try:
+        return _dispatch(argv, as_json)
+    except SystemExit as stop:  # argparse, after --help
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILURE
+    except Exception as raised:
+        error = _expected(raised)
+    if as_json:
+        described = {"code": error.code, "message": error.message, "fix": error.fix}
+        print(json.dumps({"error": described, **error.details}, indent=2, ensure_ascii=False))
+    else:
+        print(f"error: {error.message}" + (f"\n  fix: {error.fix}" if error.fix else ""), file=sys.stderr)
+    return error.exit_code
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(main(sys.argv[1:]))

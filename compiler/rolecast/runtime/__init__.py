@@ -1,0 +1,1 @@
+"""What agents call while they work. It reads compiled JSON, never sources."""
