@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 
+from rolecast.base.errors import USAGE, RolecastError, did_you_mean
+
 TYPE_CHECKING = False  # importing `typing` would slow the commands that agents call most
 if TYPE_CHECKING:
     from typing import Any, NoReturn
-
-from rolecast.base.errors import USAGE, RolecastError, did_you_mean
 
 
 class Reply:
