@@ -1,0 +1,1 @@
+"""Run the real hosts, offline, against a scripted model."""

@@ -1,0 +1,119 @@
+"""Drive a host by its `verify.yaml`: prepare its home, spell neutral steps as its tool calls, start it.
+
+Every string in that file is a Jinja template. One that is a lone `{{ expression }}` keeps its value's type.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomlkit
+from jinja2 import Environment, StrictUndefined
+
+from rolecast.base.model import EMPTY, Data
+from rolecast.verify.model import Script
+from rolecast.verify.sandbox import Sandbox
+
+_JINJA = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
+_JINJA.filters["json"] = json.dumps
+_LONE_EXPRESSION = re.compile(r"\{\{([^{}]*)\}\}")
+_NAME = re.compile(r"""^name:[ \t]*["']?(.*?)["']?\s*$""", re.MULTILINE)
+
+
+class Action(NamedTuple):
+    """What the model does next: a key of the driver's `actions`, or `reply` for a literal model reply."""
+
+    kind: str
+    values: Data = EMPTY
+    inner: tuple["Action", ...] = ()  # what the subagent does, for `delegate`
+
+
+def fill(template: Any, **values: object) -> Any:
+    if isinstance(template, str):
+        if whole := _LONE_EXPRESSION.fullmatch(template):
+            return _JINJA.compile_expression(whole[1], undefined_to_none=False)(values)
+        return _JINJA.from_string(template).render(values) if "{" in template else template
+    if isinstance(template, Mapping):
+        return {fill(key, **values): fill(inner, **values) for key, inner in template.items()}
+    if isinstance(template, list):
+        return [fill(inner, **values) for inner in template]
+    return template
+
+
+def _acknowledged(project: Path, pattern: str) -> dict[str, str]:
+    """Each agent's name and the hash of its file, as a host stores a user's approval."""
+    contents = (path.read_bytes() for path in sorted(project.glob(pattern)))
+    named = ((_NAME.search(content.decode("utf-8-sig", "replace")), content) for content in contents)
+    return {name[1]: hashlib.sha256(content).hexdigest() for name, content in named if name}
+
+
+def _overlay(present: Any, settings: Any) -> Any:
+    if not (isinstance(present, Mapping) and isinstance(settings, Mapping)):
+        return settings
+    return {**present, **{key: _overlay(present.get(key), value) for key, value in settings.items()}}
+
+
+def prepare_home(driver: Data, sandbox: Sandbox, project: Path) -> dict[str, str]:
+    """Point the host at the scripted model and trust `project`, in the scratch home. Returns its variables."""
+    values = {
+        "url": sandbox.url,
+        "home": str(sandbox.home),
+        "project": str(project),
+        "acknowledged": lambda pattern: _acknowledged(project, pattern),
+    }
+    for name, settings in fill(driver.get("home", EMPTY), **values).items():
+        path = sandbox.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        syntax: Any = tomlkit if path.suffix == ".toml" else json
+        present = syntax.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+        path.write_text(syntax.dumps(_overlay(present, settings)), "utf-8")
+    return {name: str(value) for name, value in fill(driver["env"], **values).items()}
+
+
+def write_script(driver: Data, actions: Sequence[Action], cwd: Path) -> Script:
+    script: dict[str, list[Data]] = {"": []}
+
+    def spell(action: Action) -> Iterator[Data]:
+        if action.kind == "reply":
+            yield action.values
+            return
+        values = dict(action.values)
+        if "path" in values:
+            values["path"] = str(cwd / values["path"])
+        if action.kind == "delegate":
+            values["task"] = marker = f"rolecast_task_{len(script)}_"
+            script[marker] = []
+            for inner in (*action.inner, Action("finish")):
+                script[marker].extend(spell(inner))
+        yield from fill(driver["actions"][action.kind], **values)
+
+    for action in actions:
+        script[""].extend(spell(action))
+    if "summary_request" in driver:
+        script[driver["summary_request"]] = []  # it offers tools, but is no turn of the script
+    return script
+
+
+def _servers(actions: Sequence[Action]) -> Iterator[str]:
+    for action in actions:
+        if action.kind == "mcp":
+            yield action.values["server"]
+        yield from _servers(action.inner)
+
+
+def arguments(
+    driver: Data,
+    prompt: str,
+    actions: Sequence[Action],
+    *,
+    resume: bool = False,
+    approve: bool = True,
+    extra: Sequence[str] = (),
+) -> list[str]:
+    """The host's command line, after the program's name, for one headless turn."""
+    approval = fill(driver["approve"], servers=list(_servers(actions))) if approve else ()
+    resumption = driver["resume"] if resume else ()
+    return [*driver["start"], *approval, *extra, *resumption, *fill(driver["prompt"], prompt=prompt)]

@@ -1,0 +1,91 @@
+"""The scripted model: a loopback server that records each request and plays prepared replies.
+
+A script maps a conversation's marker to its replies. A request belongs to the last conversation whose marker
+is in its prompt, so a parent and its subagent never race for a reply. The empty marker matches any request.
+Besides text and tool calls, a reply may be `{"status": 500}`, `{"hang": true}` or `{"garbage": true}`.
+These are never used up, so a host that retries meets them again. A reply with `toolless` also answers a
+request that offers no tools.
+"""
+
+import json
+import threading
+import uuid
+from collections.abc import Mapping, Sequence
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from typing import Any
+
+from rolecast.base.model import Data
+from rolecast.verify.protocols import PROTOCOLS, TOKEN_COUNTS, Answer
+from rolecast.verify.transcript import read_request
+
+Script = Mapping[str, Sequence[Data]]
+
+LOOPBACK = "127.0.0.1"
+LAST_WORD: Data = {"text": "DONE"}
+FAULTS = {"status", "hang", "garbage"}
+
+
+def _error(message: str) -> Answer:
+    return "application/json", json.dumps({"type": "error", "error": {"message": message}})
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    def __init__(self, port: int, script: Script) -> None:
+        super().__init__((LOOPBACK, port), _Handler)
+        self.requests: list[Data] = []
+        self._replies = {marker: list(replies) for marker, replies in script.items()}
+        self._lock = threading.Lock()
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own asks DNS for its name
+
+    def handle_error(self, *_: Any) -> None:
+        """Hosts drop connections as they exit, which is no fault."""
+
+    def reply_to(self, body: Data) -> Data:
+        request = read_request(body)
+        marker = next((marker for marker in reversed(self._replies) if marker in request.told), "")
+        with self._lock:
+            self.requests.append(body)
+            replies = self._replies.get(marker)
+            # Requests for a title or a summary offer no tools, and are no turn of the script.
+            if not replies or not (request.tools or replies[0].get("toolless")):
+                return LAST_WORD
+            return replies[0] if FAULTS.intersection(replies[0]) else replies.pop(0)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ScriptedModel
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+    def _send(self, answer: Answer, status: int = 200) -> None:
+        content = answer[1].encode()
+        self.send_response(status)
+        self.send_header("Content-Type", answer[0])
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def do_GET(self) -> None:
+        self._send(_error("not served"), 404)
+
+    def do_POST(self) -> None:
+        raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        path = self.path.partition("?")[0]
+        if count := next((answer for end, answer in TOKEN_COUNTS.items() if path.endswith(end)), None):
+            return self._send(count)
+        protocol = next((protocol for end, protocol in PROTOCOLS.items() if path.endswith(end)), None)
+        if protocol is None:
+            return self.do_GET()
+        body = json.loads(raw)
+        reply = self.server.reply_to(body)
+        if "hang" in reply:
+            threading.Event().wait()
+        if "status" in reply:
+            return self._send(_error("scripted failure"), reply["status"])
+        if "garbage" in reply:
+            return self._send(("text/event-stream", "data: {not json\n\n"))
+        return self._send(protocol(reply, uuid.uuid4().hex[:16], body))

@@ -1,0 +1,64 @@
+"""Read a model request without regard to its protocol: what the model was told, offered and answered."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rolecast.base.model import Data
+
+_CALLS = {"tool_use", "function_call", "custom_tool_call"}
+_RESULTS = {"tool_result", "function_call_output", "custom_tool_call_output"}
+_BOOKKEEPING = {"type", "role", "id", "call_id", "tool_use_id", "tool_call_id"}
+
+
+class Request(NamedTuple):
+    body: Data
+    told: str  # prompts, instructions, listings and tool descriptions
+    results: tuple[str, ...]  # of the tool calls so far
+    tools: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        """All that the model got, without its own tool calls."""
+        return "\n".join((self.told, *self.results))
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _strings([inner for key, inner in value.items() if key not in _BOOKKEEPING])
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _strings(inner)
+
+
+def _tool_names(declared: Any) -> Iterator[str]:
+    for tool in declared if isinstance(declared, list) else ():
+        if group := tool.get("tools") or tool.get("functionDeclarations"):
+            yield from _tool_names(group)
+        elif name := tool.get("function", tool).get("name"):
+            yield name
+
+
+def read_request(body: Data) -> Request:
+    told: list[str] = []
+    results: list[str] = []
+    tools: list[str] = []
+
+    def visit(value: Any) -> None:
+        if isinstance(value, list):
+            for inner in value:
+                visit(inner)
+        elif not isinstance(value, dict):
+            told.extend(_strings(value))
+        elif str(value.get("type")) in _RESULTS or value.get("role") == "tool" or "functionResponse" in value:
+            results.append("\n".join(_strings(value)))
+        elif str(value.get("type")) not in _CALLS and "functionCall" not in value:
+            tools.extend(_tool_names(value.get("tools")))
+            told.extend(_strings(value.get("tools")))
+            visit(
+                [inner for key, inner in value.items() if key not in {"tools", "tool_calls", *_BOOKKEEPING}]
+            )
+
+    visit(body)
+    return Request(body, "\n".join(told), tuple(results), tuple(tools))

@@ -1,0 +1,33 @@
+# How `rolecast verify` and the real-host tests drive Gemini CLI. Keys: docs/verify.md.
+package: "@google/gemini-cli"
+env:
+  GOOGLE_GEMINI_BASE_URL: "{{ url }}"
+  GEMINI_API_KEY: dummy
+  GEMINI_MODEL: gemini-2.5-pro
+  GEMINI_CLI_NO_RELAUNCH: "true"
+  GEMINI_CLI_TRUST_WORKSPACE: "true"
+home:
+  .gemini/settings.json:
+    security: {auth: {selectedType: gemini-api-key}}
+    privacy: {usageStatisticsEnabled: false}
+    general: {enableAutoUpdate: false, enableAutoUpdateNotification: false}
+  .gemini/acknowledgments/agents.json:
+    "{{ project }}": "{{ acknowledged('.gemini/agents/*.md') }}"
+
+start: []
+approve: [--yolo]
+resume: [--resume, latest]
+prompt: [-p, "{{ prompt }}"]
+
+actions:
+  shell: [{tool: run_shell_command, input: {command: "{{ command }}"}}]
+  read: [{tool: read_file, input: {file_path: "{{ path }}"}}]
+  write: [{tool: write_file, input: {file_path: "{{ path }}", content: "{{ text }}"}}]
+  edit:
+    - tool: replace
+      input: {file_path: "{{ path }}", instruction: edit, old_string: "{{ old }}", new_string: "{{ new }}"}
+  mcp: [{tool: "mcp_{{ server }}_{{ tool }}", input: {}}]
+  skill: [{tool: activate_skill, input: {name: "{{ name }}"}}]
+  delegate: [{tool: invoke_agent, input: {agent_name: "{{ role }}", prompt: "{{ task }}"}}]
+  finish: [{tool: complete_task, input: {result: DONE}}]
+  compact: [{tool: run_shell_command, input: {command: "true"}, tokens: 900000}]

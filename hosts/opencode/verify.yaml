@@ -1,0 +1,31 @@
+# How `rolecast verify` and the real-host tests drive OpenCode. Keys: docs/verify.md.
+package: opencode-ai
+env:
+  OPENCODE_DISABLE_AUTOUPDATE: 1
+  OPENCODE_DISABLE_MODELS_FETCH: 1
+  OPENCODE_DISABLE_LSP_DOWNLOAD: 1
+  npm_config_offline: "true"
+  OPENCODE_CONFIG_CONTENT: |
+    {"model": "scripted/scripted", "share": "disabled", "enabled_providers": ["scripted"],
+     "provider": {"scripted": {
+       "npm": "@ai-sdk/openai-compatible",
+       "options": {"baseURL": "{{ url }}/v1", "apiKey": "dummy"},
+       "models": {"scripted": {"limit": {"context": 200000, "output": 4000} } } } } }
+
+start: [run]
+approve: []
+resume: [--continue]
+prompt: ["{{ prompt }}"]
+
+actions:
+  shell: [{tool: bash, input: {command: "{{ command }}", description: run}}]
+  read: [&read {tool: read, input: {filePath: "{{ path }}"}}]
+  write: [{tool: write, input: {filePath: "{{ path }}", content: "{{ text }}"}}]
+  edit:
+    - *read
+    - {tool: edit, input: {filePath: "{{ path }}", oldString: "{{ old }}", newString: "{{ new }}"}}
+  mcp: [{tool: "{{ server }}_{{ tool }}", input: {}}]
+  skill: [{tool: skill, input: {name: "{{ name }}"}}]
+  delegate: [{tool: task, input: {subagent_type: "{{ role }}", description: task, prompt: "{{ task }}"}}]
+  finish: []
+  compact: [{tool: bash, input: {command: "true", description: run}, tokens: 199000}]
