@@ -1,0 +1,186 @@
+"""`rolecast index`: build and query the code index."""
+
+from __future__ import annotations
+
+import json
+
+from rolecast.cli.index_common import at_least, perform
+from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.run_flags import add_run_flags
+from rolecast.runtime.index import lookup, sources
+from rolecast.runtime.index.refresh import counts, refresh
+from rolecast.runtime.index.store import with_store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from typing import Any
+
+    from rolecast.runtime.index.store import Store
+
+EXAMPLE = "rolecast index refresh\nrolecast index search-symbols 'parse config'"
+
+
+def configure(parser: Parser) -> None:
+    def command(name: str, summary: str, example: str = "") -> Parser:
+        added = parser.add_command(name, summary, f"rolecast index {name} {example}".rstrip())
+        add_run_flags(added)
+        return added
+
+    command("build", "parse every file again")
+    command("refresh", "index the files that changed, creating the index if need be")
+    summarize = command("summarize", "refresh, and count the summaries that are ready", "--tier all")
+    summarize.add_argument("--tier", choices=("L0", "L1", "all"), default="all", help="both are always ready")
+    summarize.add_argument("--refresh", action="store_true", help="parse every file again first")
+    command("stats", "count what the index holds")
+    search = command(
+        "search-symbols", "find symbols: exact names, then prefixes, then words", "'parse config'"
+    )
+    search.add_argument("query", help="a name, its start, or some of its words")
+    search.add_argument("--limit", type=at_least(1), default=20, help="most results (default: 20)")
+    symbol = command("get-symbol", "show one symbol's place and signature", "Model.save")
+    symbol.add_argument("name", help="a name, a qualified name or an id (PATH:NAME)")
+    outline = command("get-file-outline", "list all that a file defines, with line ranges", "src/app.py")
+    outline.add_argument("path", help="a file in the project")
+    uses = command("references", "list the lines that use a name; matches by name only", "parse_config")
+    uses.add_argument("name", help="a name; of a qualified name or an id, the last part is used")
+    uses.add_argument("--limit", type=at_least(1), default=100, help="most results (default: 100)")
+
+
+def _counted(data: dict[str, Any]) -> str:
+    skipped = ", ".join(f"{count} {reason}" for reason, count in data["skipped"].items())
+    return f"{data['file_count']} files, {data['symbol_count']} symbols" + (
+        f"; skipped {skipped}" if skipped else ""
+    )
+
+
+def _update(root: str, state: str, mode: str) -> dict[str, Any]:
+    return with_store(root, state, lambda store: {**refresh(store, mode), **counts(store)}, must_save=True)
+
+
+def _refresh(args: Namespace, root: str, state: str) -> Reply:
+    data = _update(root, state, args.action)
+    return Reply(
+        data, f"{_counted(data)} ({data['updated_file_count']} updated, {data['removed_file_count']} removed)"
+    )
+
+
+def _summarize(args: Namespace, root: str, state: str) -> Reply:
+    index = _update(root, state, "build" if args.refresh else "refresh")
+    data = {
+        "tier": args.tier,
+        "summarized_files": index["file_count"],
+        "summarized_symbols": index["symbol_count"],
+        "skipped_stale": 0,  # a changed file is parsed again instead
+        "skipped_missing": index["removed_file_count"],
+        "skipped_binary": index["skipped"].get("binary", 0),
+        "total_files": index["file_count"] + sum(index["skipped"].values()),
+    }
+    return Reply(data, f"summaries are ready for {_counted(index)}")
+
+
+def _stats(args: Namespace, root: str, state: str) -> Reply:
+    from rolecast.runtime.index.summaries import GENERATOR
+
+    def read(store: Store) -> dict[str, Any]:
+        if not store.noted("last_run"):
+            refresh(store, "refresh")
+        return {**counts(store), "last_run": json.loads(store.noted("last_run") or "null")}
+
+    data = with_store(root, state, read)
+    data["summary_counts"] = {
+        "file_summaries": data["file_count"],
+        "symbol_summaries": data["symbol_count"],
+        "generators": [GENERATOR],
+    }
+    last = data["last_run"]
+    return Reply(
+        data, f"{_counted(data)}\nlast {last['mode']}: {last['completed_at']}\n{data['database_path']}"
+    )
+
+
+def _more(truncated: bool, limit: int) -> list[str]:
+    return [f"[the first {limit}; raise --limit for more]"] if truncated else []
+
+
+def _search(args: Namespace, root: str, state: str) -> Reply:
+    from rolecast.runtime.index.summaries import symbol_l0
+
+    query = lookup.clean_query(args.query)
+    found = with_store(root, state, lambda store: lookup.search(store, query, args.limit + 1))
+    shown, truncated = found[: args.limit], len(found) > args.limit
+    data = {
+        "query": query,
+        "results": [entry.as_json() for entry in shown],
+        "truncated": truncated,
+        "fresh": True,
+    }
+    lines = [*map(symbol_l0, shown), *_more(truncated, args.limit)]
+    return Reply(data, "\n".join(lines) or f"no symbol matches `{query}`")
+
+
+def _symbol(args: Namespace, root: str, state: str) -> Reply:
+    file, entry = lookup.resolve(root, state, lookup.clean_query(args.name))
+    return Reply({**entry.as_json(), "file_id": file.path, "fresh": True}, entry.as_line())
+
+
+def _outline(args: Namespace, root: str, state: str) -> Reply:
+    from rolecast.runtime.index.summaries import outline_line
+
+    file = lookup.load_file(root, state, sources.locate(root, args.path))
+    entries = [
+        {
+            "label": entry.name,
+            "kind": entry.kind,
+            "level": entry.level,
+            "line_start": entry.start,
+            "line_end": entry.end,
+            "qualified_name": entry.qualified,
+            "signature": entry.signature,
+            "doc": entry.doc,
+        }
+        for entry in file.entries
+    ]
+    data = {
+        "relative_path": file.path,
+        "entries": entries,
+        "note": file.note or None,
+        "partial": file.record.partial,
+        "fresh": True,
+    }
+    lines = [outline_line(entry, entry.level - 1, doc=True) for entry in file.entries]
+    return Reply(data, "\n".join(lines + file.caveats()) or f"{file.path} defines nothing")
+
+
+def _references(args: Namespace, root: str, state: str) -> Reply:
+    from rolecast.runtime.index.references import bare_name, references
+
+    name = bare_name(lookup.clean_query(args.name))
+    uses, truncated = references(root, state, name, args.limit)
+    lines = [
+        f"`{name}`, matched by name: other things with the same name are listed too"
+        if uses
+        else f"no code uses `{name}` (matched by name)"
+    ]
+    for use in uses:
+        where = " [definition]" if use["is_definition"] else f" [in {use['within']}]" if use["within"] else ""
+        lines.append(f"{use['relative_path']}:{use['line']}{where} {use['text']}")
+    data = {"name": name, "matched_by": "name", "results": uses, "truncated": truncated, "fresh": True}
+    return Reply(data, "\n".join(lines + _more(truncated, args.limit)))
+
+
+_ACTIONS = {
+    "build": _refresh,
+    "refresh": _refresh,
+    "summarize": _summarize,
+    "stats": _stats,
+    "search-symbols": _search,
+    "get-symbol": _symbol,
+    "get-file-outline": _outline,
+    "references": _references,
+}
+
+
+def run(args: Namespace) -> Reply:
+    building = args.action in ("build", "refresh", "summarize")
+    return perform(_ACTIONS[args.action], args, "index_build_failed" if building else "index_query_failed")

@@ -1,0 +1,234 @@
+"""Find symbols and file records, each checked against the bytes on disk before it is returned."""
+
+from __future__ import annotations
+
+import os
+
+from rolecast.base.errors import USAGE, RolecastError
+from rolecast.base.hashing import hash_bytes
+from rolecast.runtime.index import sources
+from rolecast.runtime.index.languages import language_of
+from rolecast.runtime.index.record import Entry, Record, unpack
+from rolecast.runtime.index.refresh import refresh, refresh_is_due, reindex
+from rolecast.runtime.index.store import POSITION_BITS, Store, database_path, with_store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+LONGEST_QUERY = 500
+CANDIDATES = 20
+_LAST_CHARACTER = "\U0010ffff"
+_ATTEMPTS = 5
+
+
+class File:
+    """A file's text, and the outline of exactly that text. `note` says why there is no outline."""
+
+    __slots__ = ("content", "entries", "note", "path", "record")
+
+    def __init__(self, path: str, content: bytes, record: Record | None, note: str = "") -> None:
+        self.path = path
+        self.content = content
+        self.record = record or Record([], [], "", False)
+        self.entries = self.record.entries(path)
+        self.note = note
+
+    def caveats(self) -> list[str]:
+        if self.note:
+            return [f"[no outline: {self.note}. Read it with `recall file --start-line N --end-line M`]"]
+        return ["[some syntax did not parse, so entries may be missing]"] if self.record.partial else []
+
+
+def _stored(store: Store, path: str, content: bytes) -> Record | None:
+    packed = store.value("SELECT record FROM files WHERE path = ? AND hash = ?", path, hash_bytes(content))
+    return unpack(packed) if packed else None
+
+
+def load_file(root: str, state: str, path: str) -> File:
+    """Use the index if it holds this text, and parse the file if not. No index is created."""
+    content = sources.read_text(root, path)
+    language = language_of(path)
+    if not language:
+        return File(path, content, None, "not in an indexed language")
+    if reason := sources.unfit(path, content):
+        return File(path, content, None, reason)
+
+    def from_index(store: Store) -> Record | None:
+        record = _stored(store, path, content)
+        if not record and store.value("SELECT 1 FROM files WHERE path = ?", path):
+            reindex(store, [path])
+            return _stored(store, path, content)
+        return record
+
+    indexed = path.isprintable() and os.path.exists(database_path(state))
+    record = with_store(root, state, from_index) if indexed else None
+    if not record:
+        from rolecast.runtime.index.extract import extract
+
+        record = extract(language, content)
+    return File(path, content, record)
+
+
+def _checked(store: Store, select: Callable[[], list[int]]) -> list[tuple[File, Entry]]:
+    """The symbols that `select` picks, once every file that they are in is known to be unchanged."""
+    for _ in range(_ATTEMPTS):
+        store.db.execute("BEGIN")  # ids mean nothing across another process's write
+        with store.db:
+            ids = select()
+            sql = "SELECT path, hash, record FROM files WHERE id = ?"
+            rows = {id: store.db.execute(sql, (id,)).fetchone() for id in {id >> POSITION_BITS for id in ids}}
+        files = {}
+        for id, (path, digest, packed) in rows.items():
+            try:
+                content = sources.read_text(store.root, path, sources.LARGEST_PARSED)
+            except (RolecastError, OSError):
+                continue
+            if hash_bytes(content) == digest:
+                files[id] = File(path, content, unpack(packed))
+        if len(files) == len(rows):
+            places = (divmod(id, 1 << POSITION_BITS) for id in ids)
+            return [(files[file], files[file].entries[position]) for file, position in places]
+        reindex(store, [row[0] for id, row in rows.items() if id not in files])
+        refresh(store)  # what left one file has often gone to another
+    raise RolecastError(
+        "files-changing", "the files keep changing while they are read", "run the command again"
+    )
+
+
+def _fresh(store: Store, select: Callable[[], list[int]]) -> list[tuple[File, Entry]]:
+    if not refresh_is_due(store) and (found := _checked(store, select)):
+        return found
+    refresh(store)
+    return _checked(store, select)
+
+
+def clean_query(text: str) -> str:
+    text = text.strip().encode(errors="replace").decode()
+    if not text or len(text) > LONGEST_QUERY:
+        raise RolecastError(
+            "usage",
+            f"a name must have 1 to {LONGEST_QUERY} characters",
+            "give a symbol's name",
+            exit_code=USAGE,
+        )
+    return text
+
+
+def _dotted(name: str) -> str:
+    return (
+        name.removesuffix("()").replace("::", ".")
+        if not name.endswith("operator()")
+        else name.replace("::", ".")
+    )
+
+
+def _named(store: Store, name: str) -> list[tuple[int, str]]:
+    """Ids and qualified names of the symbols whose qualified name ends with `name`, in any letter case."""
+    parts = name.casefold().split(".")
+    endings = [".".join(parts[start:]) for start in range(len(parts))]  # a name may itself hold dots
+    sql = f"SELECT id, qualified FROM symbols WHERE folded IN ({','.join('?' * len(endings))}) ORDER BY id"
+    return [
+        row for row in store.db.execute(sql, endings) if f".{row[1].casefold()}".endswith(f".{endings[0]}")
+    ]
+
+
+def _ranked(store: Store, query: str, limit: int) -> list[int]:
+    """Exact matches, then prefix matches, then word matches; shorter names first."""
+    exact = _named(store, query)
+    exact.sort(key=lambda row: (not f".{row[1]}".endswith(f".{query}"), row[1].count(".")))
+    ids = dict.fromkeys(row[0] for row in exact)
+    owner, _, name = query.rpartition(".")
+
+    def add(condition: str, *values: str) -> None:
+        if len(ids) < limit:
+            if owner:
+                condition, values = (
+                    f"{condition} AND instr(lower(qualified), lower(?))",
+                    (*values, owner + "."),
+                )
+            sql = f"SELECT id FROM symbols WHERE {condition} ORDER BY length(folded), folded, id LIMIT ?"
+            ids.update(dict.fromkeys(row[0] for row in store.db.execute(sql, (*values, limit + len(ids)))))
+
+    add("folded >= ? AND folded < ?", name.casefold(), name.casefold() + _LAST_CHARACTER)
+    if len(ids) < limit:
+        from rolecast.runtime.index.words import words_of
+
+        # Words hold only letters and digits, so nothing typed reaches FTS as syntax.
+        if words := words_of(name):
+            each = " AND ".join(f'"{word}"*' for word in words)
+            add("id IN (SELECT rowid FROM words WHERE words MATCH ?)", f'"{"".join(words)}"* OR ({each})')
+    return list(ids)[:limit]
+
+
+def search(store: Store, query: str, limit: int) -> list[Entry]:
+    query = _dotted(query)
+    found = _fresh(store, lambda: _ranked(store, query, limit))
+    if not found:
+        sql = "SELECT id FROM symbols WHERE instr(folded, ?) ORDER BY length(folded), folded, id LIMIT ?"
+        found = _checked(store, lambda: [row[0] for row in store.db.execute(sql, (query.casefold(), limit))])
+    return [entry for _, entry in found]
+
+
+def _only(name: str, found: list[tuple[File, Entry]], total: int) -> tuple[File, Entry]:
+    # A class stands for its constructors.
+    ids = {(entry.path, entry.qualified) for _, entry in found}
+    kept = [
+        (file, entry)
+        for file, entry in found
+        if not (
+            entry.qualified.endswith(f"{entry.name}.{entry.name}")
+            and entry.kind != "field"
+            and (entry.path, entry.qualified.rpartition(".")[0]) in ids
+        )
+    ]
+    total -= len(found) - len(kept)
+    if total == 1:
+        return kept[0]
+    shown = [entry for _, entry in kept]
+    lines = [f"`{name}` is ambiguous: {total} symbols", *(f"  {entry.as_line()}" for entry in shown)]
+    if total > len(shown):
+        lines.append(f"  ... and {total - len(shown)} more")
+    details = {"candidates": [entry.as_json() for entry in shown], "candidate_count": total}
+    fix = "pass one of these ids, or a name with its class such as `Class.method`"
+    raise RolecastError("ambiguous-symbol", "\n".join(lines), fix, details=details)
+
+
+def _in_file(root: str, state: str, typed_path: str, name: str) -> list[tuple[File, Entry]]:
+    file = load_file(root, state, sources.locate(root, typed_path))
+    entries = [entry for entry in file.entries if entry.kind != "impl"]
+    found = [entry for entry in entries if entry.id == f"{file.path}:{name}"] or [
+        entry for entry in entries if f".{entry.qualified}".endswith(f".{_dotted(name)}")
+    ]
+    return [(file, entry) for entry in found]
+
+
+def resolve(root: str, state: str, name: str) -> tuple[File, Entry]:
+    """The one symbol that a name or id stands for."""
+    colons = [at for at, character in enumerate(name) if character == ":" and language_of(name[:at])]
+    if colons:
+        found = _in_file(root, state, name[: colons[0]], name[colons[0] + 1 :].lstrip(":"))
+        if not found:
+            fix = f"see what it defines with `rolecast recall file {name[: colons[0]]}`"
+            raise RolecastError("symbol-not-found", f"there is no symbol `{name}`", fix)
+        return _only(name, found[:CANDIDATES], len(found))
+    dotted = _dotted(name)
+
+    def from_index(store: Store) -> tuple[File, Entry]:
+        ids: list[int] = []
+
+        def select() -> list[int]:
+            ids[:] = [id for id, qualified in _named(store, dotted) if f".{qualified}".endswith(f".{dotted}")]
+            return ids[:CANDIDATES]
+
+        if found := _fresh(store, select):
+            return _only(name, found, len(ids))
+        near = [entry.id for _, entry in _checked(store, lambda: _ranked(store, dotted, 3))]
+        fix = (
+            f"did you mean {', '.join(near)}?"
+            if near
+            else "try `rolecast index search-symbols` with a part of it"
+        )
+        raise RolecastError("symbol-not-found", f"there is no symbol `{name}`", fix)
+
+    return with_store(root, state, from_index)

@@ -1,0 +1,3 @@
+(atx_heading heading_content: (_) @name) @heading
+(setext_heading heading_content: (_) @name) @heading
+(paragraph) @lead

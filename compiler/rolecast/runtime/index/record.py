@@ -1,0 +1,78 @@
+"""What is known about one file, and its stored form."""
+
+from __future__ import annotations
+
+import json
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    # Qualified name, name, kind, signature, doc, first line, last line, level.
+    Row = tuple[str, str, str, str, str, int, int, int]
+
+OUTLINE_ONLY = frozenset({"heading", "key", "impl"})
+CALLABLE = frozenset({"function", "method", "constructor"})
+
+
+class Entry:
+    """A line of a file's outline. Those that define a name are symbols."""
+
+    __slots__ = ("doc", "end", "id", "kind", "level", "name", "path", "qualified", "signature", "start")
+
+    def __init__(self, path: str, row: Row) -> None:
+        self.qualified, self.name, self.kind, self.signature, self.doc, self.start, self.end, self.level = row
+        self.path = path
+        self.id = f"{path}:{self.qualified}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "symbol_id": self.id,
+            "relative_path": self.path,
+            "name": self.name,
+            "qualified_name": self.qualified,
+            "kind": self.kind,
+            "signature": self.signature,
+            "doc": self.doc,
+            "line_start": self.start,
+            "line_end": self.end,
+        }
+
+    def as_line(self) -> str:
+        doc = f"  # {self.doc}" if self.doc else ""
+        return f"{self.id} [{self.kind} {self.start}-{self.end}] {self.signature}{doc}"
+
+
+class Record:
+    """A file's outline, imports and first doc line. `partial` means that it has syntax errors."""
+
+    __slots__ = ("doc", "imports", "partial", "rows")
+
+    def __init__(self, rows: list[Row], imports: list[tuple[int, str]], doc: str, partial: bool) -> None:
+        self.rows = rows
+        self.imports = imports
+        self.doc = doc
+        self.partial = partial
+
+    def entries(self, path: str) -> list[Entry]:
+        """The outline, in file order. Entries that share a name, such as overloads, get numbered ids."""
+        entries = [Entry(path, row) for row in self.rows]
+        namesakes: dict[str, list[Entry]] = {}
+        for entry in entries:
+            if entry.kind != "impl":
+                namesakes.setdefault(entry.id, []).append(entry)
+        for group in namesakes.values():
+            if len(group) > 1:
+                for number, entry in enumerate(group, 1):
+                    entry.id += f"@{number}"
+        return entries
+
+
+def pack(record: Record) -> bytes:
+    # zlib's checksum catches damage that SQLite does not notice.
+    return zlib.compress(json.dumps([record.rows, record.imports, record.doc, record.partial]).encode(), 1)
+
+
+def unpack(packed: bytes) -> Record:
+    return Record(*json.loads(zlib.decompress(packed)))

@@ -1,0 +1,149 @@
+"""Word the L0 and L1 summaries of a file or symbol, within their budgets."""
+
+from __future__ import annotations
+
+from rolecast.runtime.index.languages import language_of
+from rolecast.runtime.index.record import CALLABLE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.index.lookup import File
+    from rolecast.runtime.index.record import Entry
+
+GENERATOR = "tree-sitter"
+# Signatures and line numbers run to about three bytes a token.
+L0_BYTES = 300
+L1_BYTES = 6000
+_NOTE_BYTES = 350
+_DATA = ("variable", "constant", "field", "macro")
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(line.encode(errors="replace")) + 1 for line in lines)
+
+
+def _clip(text: str, size: int) -> str:
+    encoded = text.encode(errors="replace")
+    return text if len(encoded) <= size else encoded[: size - 3].decode(errors="ignore") + "..."
+
+
+def _leading(lines: list[str], size: int) -> list[str]:
+    """As many of the first lines as fit."""
+    for count, line in enumerate(lines):
+        size -= _size([line])
+        if size < 0:
+            return lines[:count]
+    return lines
+
+
+def _heading(file: File) -> str:
+    language = language_of(file.path)
+    count = file.content.count(b"\n") + (file.content[-1:] not in (b"", b"\n"))
+    facts = f"{language.name if language else 'text'}, {count} line{'s' * (count != 1)}"
+    doc = file.record.doc
+    if file.note:
+        doc = " ".join(file.content[:400].decode(errors="replace").strip().partition("\n")[0].split())
+    return f"{file.path} ({facts})" + (f": {_clip(doc, 150)}" if doc else "")
+
+
+def file_l0(file: File) -> str:
+    top = [
+        entry for entry in file.entries if entry.kind not in ("namespace", "module", "impl")
+    ] or file.entries
+    level = min((entry.level for entry in top), default=1)
+    level += sum(entry.level == level for entry in top) == 1  # a lone class or title says little
+    top = [entry for entry in top if entry.level <= level]
+    top.sort(key=lambda entry: (entry.name.startswith("_"), entry.kind in _DATA))
+    names = list(dict.fromkeys(entry.name for entry in top))
+    line = _heading(file)
+    shown = _leading([f"{name}," for name in names], L0_BYTES - _size([line]) - 18)
+    if names:
+        more = f" +{len(names) - len(shown)} more" if len(shown) < len(names) else ""
+        line += f" | {' '.join(shown).removesuffix(',')}{more}"
+    return _clip(line, L0_BYTES)
+
+
+def symbol_l0(entry: Entry) -> str:
+    doc = f"  # {_clip(entry.doc, 100)}" if entry.doc else ""
+    head = f"{entry.id} [{entry.kind} {entry.start}-{entry.end}] {entry.signature}"
+    return _clip(head, L0_BYTES - _size([doc])) + doc
+
+
+def outline_line(entry: Entry, indent: int, *, doc: bool = False) -> str:
+    span = f"{entry.start}-{entry.end}" if entry.end != entry.start else entry.start
+    return f"{' ' * indent}{span} {entry.signature}" + (f"  # {entry.doc}" if doc and entry.doc else "")
+
+
+def _without_locals(entries: list[Entry]) -> list[Entry]:
+    kept: list[Entry] = []
+    for entry in entries:
+        if not (kept and kept[-1].kind in CALLABLE and entry.level > kept[-1].level):
+            kept.append(entry)
+    return kept
+
+
+def _fitted(entries: list[Entry], size: int) -> tuple[list[str], list[str]]:
+    """The outline's lines within `size`, and what had to go: doc lines first, then the least telling entries."""
+    top = min((entry.level for entry in entries), default=0)
+    lines = [outline_line(entry, entry.level - top, doc=True) for entry in entries]
+    if _size(lines) <= size:
+        return lines, []
+    lines = [_clip(outline_line(entry, entry.level - top), size // 4) for entry in entries]
+
+    def rank(at: int) -> tuple[bool, int, bool]:
+        return entries[at].kind in _DATA, entries[at].level, entries[at].name.startswith("_")
+
+    order = sorted(range(len(entries)), key=rank)
+    kept = sorted(order[: len(_leading([lines[at] for at in order], size))])
+    left_out = ["doc lines"] if any(entry.doc for entry in entries) else []
+    return [lines[at] for at in kept], left_out
+
+
+def _l1(file: File, head: list[str], imports: list[tuple[int, str]], entries: list[Entry]) -> str:
+    from shlex import quote
+
+    room = L1_BYTES - _NOTE_BYTES - 2 * len(file.path) - _size(head)
+    wanted = _size([outline_line(entry, entry.level) for entry in entries])
+    import_lines = _leading(
+        [f"{line} {_clip(text, 300)}" for line, text in imports], max(room // 5, room - wanted)
+    )
+    lines, left_out = _fitted(_without_locals(entries), room - _size(import_lines))
+    if len(lines) < len(entries):
+        left_out.insert(0, f"{len(entries) - len(lines)} of {len(entries)} entries")
+    path = quote(file.path)
+    notes = []
+    if left_out:
+        notes.append(
+            f"[left out: {', '.join(left_out)}. All entries: `rolecast index get-file-outline {path}`."
+            " One of them: `rolecast recall symbol NAME --tier L1`]"
+        )
+    if rest := imports[len(import_lines) :]:
+        notes.append(
+            f"[left out: {len(rest)} imports. Read them: `rolecast recall file {path}"
+            f" --start-line {rest[0][0]} --end-line {rest[-1][0]}`]"
+        )
+    return "\n".join([*head, *import_lines, *lines, *notes, *file.caveats()])
+
+
+def file_l1(file: File) -> str:
+    return _l1(file, [_heading(file)], file.record.imports, file.entries)
+
+
+def symbol_l1(file: File, entry: Entry) -> str:
+    """The symbol, its members, and the imports that its source mentions."""
+    import re
+
+    members = []
+    for later in file.entries[file.entries.index(entry) + 1 :]:
+        # Methods may stand apart from their type, as in Go, Rust and C++.
+        inside = later.level > entry.level and later.end <= entry.end
+        if inside or (entry.kind not in CALLABLE and later.qualified.startswith(entry.qualified + ".")):
+            members.append(later)
+    source = b"\n".join(file.content.split(b"\n")[entry.start - 1 : entry.end]).decode(errors="replace")
+    used = set(re.findall(r"\w+", source)) - {"import", "from", "as", "use", "type", "self", "static"}
+    imports = [
+        (line, text)
+        for line, text in file.record.imports
+        if not used.isdisjoint(re.findall(r"\w+(?![\w./]|::)", text.rpartition("import ")[2]))
+    ]
+    return _l1(file, [_clip(entry.as_line(), L1_BYTES * 3 // 4)], imports, members)
