@@ -1,0 +1,88 @@
+"""List a project's files as git sees them: tracked or untracked, but not ignored."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from rolecast.base.project import find_upwards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pathspec import GitIgnoreSpec
+
+# Installed dependencies, even where nobody has ignored them yet.
+_FOREIGN = frozenset({".git", "node_modules", "site-packages", ".venv"})
+_OUTER_REPOSITORY = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")  # a git hook sets these
+
+
+def project_files(root: str, *, nested_repositories: bool) -> list[str]:
+    """Sorted paths relative to `root`. A symlink is listed as a file, whatever it leads to."""
+    listed = find_upwards(root, ".git") and _from_git(root, nested_repositories)
+    paths = listed or _from_walk(root, nested_repositories)
+    # A name that is not valid Unicode is not printable.
+    return sorted({path for path in paths if path.isprintable() and _FOREIGN.isdisjoint(path.split("/"))})
+
+
+def _from_git(root: str, nested_repositories: bool) -> list[str]:
+    """Empty when git cannot tell."""
+    env = {key: value for key, value in os.environ.items() if key not in _OUTER_REPOSITORY}
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-zcost", "--exclude-standard"]
+    try:
+        listed = subprocess.run(command, cwd=root, env=env, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return []
+    paths = []
+    for line in os.fsdecode(listed).split("\0")[:-1]:
+        path = line[2:] if line[0] == "?" else line.partition("\t")[2]
+        if path.endswith("/") or line.startswith("H 160000 "):
+            nested = os.path.join(root, path)
+            if nested_repositories and os.path.exists(os.path.join(nested, ".git")) and path != "./":
+                paths += [f"{path.rstrip('/')}/{inner}" for inner in _from_git(nested, True)]
+        else:
+            paths.append(path)
+    return paths
+
+
+def _ignored(path: str, rules: list[tuple[str, GitIgnoreSpec]]) -> bool:
+    for folder, spec in reversed(rules):
+        verdict = spec.check_file(path[len(folder) :]).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _ignore_rules(path: str) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        for line in file.read().splitlines():
+            try:
+                patterns += GitIgnoreSpec.from_lines([line]).patterns
+            except ValueError:  # git passes over a malformed pattern too
+                continue
+    return GitIgnoreSpec(patterns)
+
+
+def _from_walk(root: str, nested_repositories: bool) -> Iterator[str]:
+    """The same for a folder that git does not manage."""
+    pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [("", [])]
+    while pending:
+        folder, rules = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(f"{root}/{folder}")}
+            if ".gitignore" in entries and entries[".gitignore"].is_file():
+                rules = [*rules, (folder, _ignore_rules(entries[".gitignore"].path))]
+        except OSError:
+            continue
+        if folder and ".git" in entries and not nested_repositories:
+            continue
+        for name, entry in entries.items():
+            if entry.is_dir(follow_symlinks=False):
+                if name not in _FOREIGN and not _ignored(f"{folder}{name}/", rules):
+                    pending.append((f"{folder}{name}/", rules))
+            elif not _ignored(folder + name, rules):
+                yield folder + name

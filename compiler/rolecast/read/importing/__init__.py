@@ -1,0 +1,1 @@
+"""Host files, and other tools' source trees, to drafts of Rolecast source."""
