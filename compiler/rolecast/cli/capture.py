@@ -1,0 +1,257 @@
+"""`rolecast capture`: record a run. Each action imports what it needs, since agents call these often."""
+
+from __future__ import annotations
+
+import sys
+
+from rolecast.base.errors import LOOP_CAP, USAGE, RolecastError
+from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.run_flags import add_run_flags, run_from
+from rolecast.runtime.runs.books import SUMMARY_EVENTS
+from rolecast.runtime.runs.locate import EVENTS, Run, bind_shell_once
+from rolecast.runtime.runs.log import read_books
+from rolecast.runtime.runs.pipeline import SHORT_PATH
+from rolecast.runtime.runs.view import DEPTHS, view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+EXAMPLE = """rolecast capture init --request "Add a cart" --depth quick
+rolecast capture event --event phase_enter --phase discover"""
+
+STATUSES = ("starting", "in_progress", "blocked", "completed", "failed", "skipped", "aborted")
+MAX_TEXT_BYTES = 64 * 1024
+
+
+def _word(typed: str) -> str:
+    return typed.strip().casefold().replace("-", "_").replace(" ", "_")
+
+
+def _text(typed: str) -> str:
+    encoded = typed.encode(errors="replace")
+    if len(encoded) > MAX_TEXT_BYTES:
+        fix = "put the text in a file, and name the file instead"
+        raise RolecastError(
+            "text-too-long", "a request, message or note is over 64 KiB", fix, exit_code=USAGE
+        )
+    return encoded.decode()
+
+
+def _names(typed: str) -> list[str]:
+    if names := typed.replace(",", " ").split():
+        return names
+    raise RolecastError(
+        "usage", "a list of workflows is empty", "write it as `plan,execute`", exit_code=USAGE
+    )
+
+
+def _count(typed: str) -> int:
+    if typed.isdecimal() and len(typed) < 10:
+        return int(typed)
+    raise RolecastError("usage", f"`{typed}` is not a loop count", "use a whole number", exit_code=USAGE)
+
+
+def _add_init(parser: Parser) -> None:
+    command = parser.add_command("init", "start a run, or take up one that exists", EXAMPLE.splitlines()[0])
+    add_run_flags(command, "ROLECAST_RUN, or a new id")
+    command.add_argument("--request", type=_text, metavar="TEXT", help="what the user asked for")
+    command.add_argument("--depth", type=_word, choices=DEPTHS, help="3, 5 or 7 review passes (standard)")
+    command.add_argument("--short", action="store_true", help=f"for a small task: {', '.join(SHORT_PATH)}")
+    for flag, meaning in (("only", "run just"), ("enable", "turn on"), ("disable", "turn off")):
+        command.add_argument(
+            f"--{flag}",
+            type=_names,
+            action="extend",
+            default=[],
+            metavar="W,W",
+            help=f"{meaning} these workflows",
+        )
+    command.add_argument("--runtime", metavar="DIR", help="a plugin's compiled runtime folder")
+    command.add_argument("--phase", metavar="WORKFLOW", help="the workflow to show until one is entered")
+    command.add_argument("--status", type=_word, choices=STATUSES[:2], help="the first status (starting)")
+
+
+def _add_event(parser: Parser) -> None:
+    example = f"""{EXAMPLE.splitlines()[1]}
+rolecast capture event --event phase_skip --phase design --message "no interface\""""
+    command = parser.add_command("event", "log an event; exits 44 if a prerequisite is missing", example)
+    add_run_flags(command)
+    command.add_argument(
+        "--event",
+        required=True,
+        metavar="NAME",
+        help="phase_enter, phase_exit, phase_skip, phase_loop, gate_approved, gate_rejected, "
+        "workflow_enabled, run_aborted, or a name of your own",
+    )
+    command.add_argument("--phase", metavar="WORKFLOW", help="the workflow that it concerns")
+    command.add_argument("--status", type=_word, choices=STATUSES, metavar="STATUS", help=", ".join(STATUSES))
+    command.add_argument("--message", type=_text, metavar="TEXT", help="the reason, or any detail")
+    command.add_argument("--loop-count", type=_count, metavar="N", help="with phase_loop: count at least N")
+
+
+def _add_name_flags(command: Parser) -> None:
+    add_run_flags(command)
+    command.add_argument("--name", default="output", help="a label for the file's name")
+    command.add_argument("--suffix", default=".log", help="the file's ending (.log)")
+
+
+def _add_route(parser: Parser) -> None:
+    example = 'make test > "$(rolecast capture route --name tests)" 2>&1'
+    _add_name_flags(parser.add_command("route", "print the path of a new, private capture file", example))
+
+
+def _add_output(parser: Parser) -> None:
+    example = """rolecast capture output --name tests -- pytest -q
+git log | rolecast capture output --command "git log" --exit-code 0"""
+    command = parser.add_command("output", "keep a command's output in a file", example)
+    _add_name_flags(command)
+    command.add_argument("--command", metavar="TEXT", help="the command whose output is on stdin")
+    command.add_argument("--exit-code", type=int, metavar="N", help="that command's exit code")
+    command.add_argument("--capture-path", metavar="FILE", help="a file from `capture route`")
+    command.add_argument("argv", nargs="*", metavar="-- COMMAND", help="run this, and exit with its code")
+
+
+def _add_usage(parser: Parser) -> None:
+    command = parser.add_command("usage", "report what was kept out of context", "rolecast capture usage")
+    add_run_flags(command)
+    command.add_argument("--phase", metavar="WORKFLOW", help="list this workflow alone")
+
+
+def _add_summary(parser: Parser) -> None:
+    example = 'echo "Cart is done; coupons are not" | rolecast capture summary'
+    command = parser.add_command("summary", "write summary.md, with any notes on stdin", example)
+    add_run_flags(command)
+    command.add_argument("--event", type=_word, choices=SUMMARY_EVENTS, help="the occasion")
+    command.add_argument("--complete", action="store_true", help="end the run; exits 1 if work is left")
+
+
+def _add_loop_check(parser: Parser) -> None:
+    example = "rolecast capture loop-check --phase execute --task-id 001"
+    command = parser.add_command("loop-check", "count a turn of a loop; exits 43 at the cap", example)
+    add_run_flags(command)
+    command.add_argument("--phase", required=True, metavar="WORKFLOW", help="the workflow that loops")
+    command.add_argument("--task-id", metavar="ID", help="count this task apart")
+    command.add_argument("--loop-count", type=_count, default=0, metavar="N", help="count at least N")
+
+
+def _paths(run: Run) -> dict[str, str]:
+    return {"run_id": run.id, "events_path": run.path(EVENTS), "status_path": run.path("status.json")}
+
+
+def _init(args: Namespace) -> Reply:
+    from rolecast.base.project import find_root
+    from rolecast.runtime.runs.start import Wishes, start_run
+
+    only = (*(SHORT_PATH if args.short else ()), *args.only)
+    lists = (only, tuple(args.enable), tuple(args.disable))
+    wishes = Wishes(args.request, args.depth, *lists, args.runtime, args.phase, args.status)
+    run, created = start_run(find_root(), args.state_root, args.run, wishes)
+    books = read_books(run)
+    data = {
+        **_paths(run),
+        "created": created,
+        "phase": books["phase"],
+        "status": books["status"],
+        "state_root": run.state,
+        "run_root": run.folder,
+        "captures_dir": run.path("captures"),
+    }
+    kept = (
+        "" if created else f"note: it exists ({books['status']}), and keeps its run-config.yaml and events\n"
+    )
+    return Reply(data, f"run: {run.id}\nfolder: {run.folder}\n{kept}next: rolecast next")
+
+
+def _event(args: Namespace) -> Reply:
+    from rolecast.runtime.runs.lifecycle import record_event
+
+    run = run_from(args)
+    event = record_event(run, args.event, args.phase, args.status, args.message, args.loop_count)
+    if event["event"] == "phase_enter":
+        bind_shell_once(run)
+    labels = {"returns_to": "back to", "report_path": "report", "reason": "warning", "warning": "warning"}
+    lines = [f"{run.id}: {event['event']} {event['phase'] or ''}".rstrip()]
+    lines += [f"{label}: {event[key]}" for key, label in labels.items() if key in event]
+    return Reply({**event, **_paths(run)}, "\n".join(lines))
+
+
+def _route(args: Namespace) -> Reply:
+    from rolecast.runtime.runs.captures import new_capture
+    from rolecast.runtime.runs.log import append_event
+
+    run = run_from(args)
+    path = new_capture(run, args.name, args.suffix)
+    append_event(run, "pre_tool_capture_route", capture_path=path, capture_name=args.name)
+    return Reply({**_paths(run), "capture_path": path}, path)
+
+
+def _output(args: Namespace) -> Reply:
+    from rolecast.cli.capture_output import capture_output
+
+    run = run_from(args)
+    reply, data = capture_output(run, args)
+    return Reply({**_paths(run), **data}, reply, data["exit_code"] if args.argv else 0)
+
+
+def _usage(args: Namespace) -> Reply:
+    from rolecast.runtime.runs.usage import usage_document, usage_text
+
+    run = run_from(args)
+    document = usage_document(read_books(run), args.phase and view_of(run).workflow(args.phase)["name"])
+    return Reply(document, usage_text(document))
+
+
+def _summary(args: Namespace) -> Reply:
+    from rolecast.cli.capture_output import piped
+    from rolecast.runtime.runs.lifecycle import complete_run
+    from rolecast.runtime.runs.summary import write_summary
+
+    run = run_from(args)
+    given = sys.stdin.buffer.read(MAX_TEXT_BYTES + 4) if piped() else b""
+    occasion = args.event or "summary"
+    path = write_summary(run, occasion, _text(given.decode("utf-8-sig", errors="replace")).strip())
+    view = view_of(run)
+    missing = view.remaining()
+    if args.complete or not (args.event or missing or view.books["status"] == "aborted"):
+        complete_run(run)
+        write_summary(run, occasion)
+    status = read_books(run)["status"]
+    data = {
+        **_paths(run),
+        "summary_path": path,
+        "complete": status == "completed",
+        "missing_workflows": missing,
+    }
+    return Reply(data, f"{run.id}: {status.replace('_', ' ')}\nsummary: {path}")
+
+
+def _loop_check(args: Namespace) -> Reply:
+    from rolecast.runtime.runs.loops import cap_fix, check_loop
+
+    run = run_from(args)
+    verdict = {**check_loop(run, args.phase, args.task_id, args.loop_count), **_paths(run)}
+    if not verdict["allowed"]:
+        details = {**verdict, "current_loop_count": verdict["loop_count"]}
+        raise RolecastError("loop-cap", verdict["reason"], cap_fix(run), exit_code=LOOP_CAP, details=details)
+    return Reply(verdict, f"{verdict['loop_key']}: loop {verdict['loop_count']}, cap {verdict['loop_cap']}")
+
+
+ACTIONS = {
+    "init": (_add_init, _init),
+    "event": (_add_event, _event),
+    "route": (_add_route, _route),
+    "output": (_add_output, _output),
+    "usage": (_add_usage, _usage),
+    "summary": (_add_summary, _summary),
+    "loop-check": (_add_loop_check, _loop_check),
+}
+
+
+def configure(parser: Parser) -> None:
+    for add, _ in ACTIONS.values():
+        add(parser)
+
+
+def run(args: Namespace) -> Reply:
+    return ACTIONS[args.action][1](args)

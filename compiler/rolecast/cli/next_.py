@@ -1,0 +1,27 @@
+"""`rolecast next`: say what to do now in a run."""
+
+from __future__ import annotations
+
+from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.run_flags import add_run_flags, run_from
+from rolecast.runtime.runs.locate import bind_shell_once
+from rolecast.runtime.runs.progress import next_step, step_text
+from rolecast.runtime.runs.view import view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+EXAMPLE = "rolecast next"
+
+
+def configure(parser: Parser) -> None:
+    add_run_flags(parser)
+
+
+def run(args: Namespace) -> Reply:
+    view = view_of(run_from(args))
+    step = next_step(view)
+    if step["action"] != "done":
+        bind_shell_once(view.run)
+    return Reply(step, step_text(step))

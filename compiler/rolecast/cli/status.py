@@ -1,0 +1,68 @@
+"""`rolecast status`: show a run, its workflows and its timeline."""
+
+from __future__ import annotations
+
+from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.run_flags import add_run_flags, run_from
+from rolecast.runtime.runs.books import FINISHED, TIMELINE_LENGTH, timeline_entry
+from rolecast.runtime.runs.documents import status_document
+from rolecast.runtime.runs.log import read_events, restore_documents
+from rolecast.runtime.runs.progress import current_workflow
+from rolecast.runtime.runs.timeline import event_row, one_line, workflow_standing
+from rolecast.runtime.runs.usage import savings_line, usage_document
+from rolecast.runtime.runs.view import RunView, view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from rolecast.runtime.runs.books import Record
+
+EXAMPLE = "rolecast status\nrolecast status --run run-20270102-093000-4f1c --all"
+
+
+def configure(parser: Parser) -> None:
+    add_run_flags(parser)
+    parser.add_argument(
+        "--all", action="store_true", help=f"the whole timeline, not its last {TIMELINE_LENGTH}"
+    )
+
+
+def _text(view: RunView, data: Record, whole: bool) -> str:
+    width = max(map(len, view.workflows))
+    cut = not whole and len(data["timeline"]) == TIMELINE_LENGTH
+    lines = [
+        f"{view.run.id}: {data['status'].replace('_', ' ')}, depth {view.depth}",
+        *([f"request: {one_line(view.request)}"] if view.request else []),
+        "",
+        *(
+            f"{'>' if name == data['next_workflow'] else ' '} {name:<{width}}  "
+            + workflow_standing(view, name)
+            for name in view.workflows
+        ),
+        "",
+        f"timeline (UTC{'; --all shows its start' if cut else ''}):",
+        *(f"  {event_row(entry)}" for entry in data["timeline"]),
+        "",
+        f"events: {data['event_count']:,}; {data['savings_summary']}",
+    ]
+    if data["damaged_lines"]:
+        lines.append(f"warning: lines of events.ndjson that are not events: {data['damaged_lines']}")
+    return "\n".join(lines)
+
+
+def run(args: Namespace) -> Reply:
+    view = view_of(run_from(args))
+    books = view.books
+    restore_documents(view.run, books)
+    whole = filter(None, map(timeline_entry, read_events(view.run)))
+    data = {
+        **status_document(view.run, books),
+        "status_path": view.run.path("status.json"),
+        "request": view.request,
+        "depth": view.depth,
+        "next_workflow": None if books["status"] in FINISHED else current_workflow(view),
+        "savings_summary": savings_line(usage_document(books)),
+        "timeline": list(whole) if args.all else books["timeline"],
+    }
+    return Reply(data, "" if args.json else _text(view, data, args.all))

@@ -1,0 +1,125 @@
+"""Keep a command's output in a file of the run that only its owner can read."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from rolecast.base.errors import USAGE, RolecastError
+from rolecast.base.files import BINARY
+from rolecast.base.project import create_state_root, is_inside
+from rolecast.runtime.runs.locate import PRIVATE_FILE, PRIVATE_FOLDER, Run, is_plain_name
+from rolecast.runtime.runs.log import append_event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+DEFAULT_NAME = "output"
+DEFAULT_SUFFIX = ".log"
+MAX_COMMAND_CHARACTERS = 8000
+
+
+def _folder(run: Run) -> str:
+    create_state_root(run.folder)
+    os.makedirs(run.path("captures"), PRIVATE_FOLDER, exist_ok=True)
+    return run.path("captures")
+
+
+def _create(path: str) -> None:
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, PRIVATE_FILE))
+
+
+def new_capture(run: Run, name: str, suffix: str = DEFAULT_SUFFIX) -> str:
+    """Create an empty capture. A shell that redirects to it later keeps its mode."""
+    suffix = f".{suffix.removeprefix('.')}" if suffix else ""
+    if "/" in name or "\\" in name or not name.strip(". ") or not is_plain_name(f"x{suffix}"):
+        fix = "give a plain name with no folder in it, such as `--name tests --suffix .log`"
+        raise RolecastError("invalid-capture-name", f"`{name}{suffix}` is not a name", fix, exit_code=USAGE)
+    label = re.sub(r"[^\w.-]+", "-", name)[:40].strip("-.") or DEFAULT_NAME
+    moment = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
+    while True:
+        path = os.path.join(_folder(run), f"{moment}-{os.urandom(2).hex()}-{label}{suffix}")
+        try:
+            _create(path)
+            return path
+        except FileExistsError:
+            continue
+
+
+def claim_capture(run: Run, typed: str) -> str:
+    """The capture at a path that the caller chose, which must lie in the run's own `captures/`."""
+    folder = os.path.realpath(_folder(run))
+    path = os.path.realpath(typed if os.path.dirname(typed) else os.path.join(folder, typed))
+    if not is_inside(folder, path) or os.path.isdir(path):
+        fix = "use the path that `rolecast capture route` printed, or give --name"
+        raise RolecastError(
+            "invalid-capture-name", f"`{typed}` is not a file in {folder}", fix, exit_code=USAGE
+        )
+    if not os.path.exists(path):
+        _create(path)
+    os.chmod(path, PRIVATE_FILE)
+    return path
+
+
+def fill_capture(path: str, chunks: Iterable[bytes]) -> int:
+    """Stream `chunks` to the end of a capture, and return its size. After a failure, what came is kept."""
+    try:
+        with open(path, "ab") as file:
+            for chunk in chunks:
+                file.write(chunk)
+                file.flush()  # so that a person can follow it, and a kill loses nothing
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, error.filename or path) from error
+    return os.path.getsize(path)
+
+
+def log_capture(
+    run: Run,
+    path: str,
+    command: str | None,
+    exit_code: int | None,
+    shown_bytes: int | None,
+    ran: bool = False,
+) -> int:
+    """`shown_bytes` is what the model still gets; None means all. `ran`: Rolecast saw it exit."""
+    size = os.path.getsize(path)
+    append_event(
+        run,
+        "post_tool_capture",
+        command=command and command[:MAX_COMMAND_CHARACTERS],
+        exit_code=exit_code,
+        capture_path=path,
+        byte_length=size,
+        shown_bytes=size if shown_bytes is None else shown_bytes,
+        ran=ran or None,
+    )
+    return size
+
+
+def store_capture(
+    run: Run,
+    chunks: Iterable[bytes],
+    name: str = DEFAULT_NAME,
+    command: str | None = None,
+    exit_code: int | None = None,
+    shown_bytes: int | None = 0,
+) -> tuple[str, int]:
+    path = new_capture(run, name)
+    fill_capture(path, chunks)
+    return path, log_capture(run, path, command, exit_code, shown_bytes)
+
+
+def excerpt(path: str, limit: int = 4000) -> str:
+    """A capture, or its head and its longer tail, where failures usually stand."""
+    size, head_size = os.path.getsize(path), limit // 4
+    with open(path, "rb") as file:
+        if size <= limit:
+            return file.read().decode(errors="replace")
+        head = file.read(head_size)
+        file.seek(size - limit + head_size)
+        tail = file.read(limit - head_size)
+    head, tail = head.rpartition(b"\n")[0] or head, tail.partition(b"\n")[2] or tail
+    gap = f"\n[... {size - len(head) - len(tail):,} bytes left out ...]\n"
+    return head.decode(errors="replace") + gap + tail.decode(errors="replace")

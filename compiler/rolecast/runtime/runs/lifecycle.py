@@ -1,0 +1,192 @@
+"""Check an event that a caller reports against the pipeline's rules, and log it."""
+
+from __future__ import annotations
+
+from rolecast.base.errors import LOOP_CAP, USAGE, RolecastError, did_you_mean
+from rolecast.runtime.runs.books import EFFECTS, FINISHED
+from rolecast.runtime.runs.log import Journal
+from rolecast.runtime.runs.loops import cap_fix, capped_rejections, check_loop
+from rolecast.runtime.runs.prerequisites import check_done, check_entry, refusal
+from rolecast.runtime.runs.view import RunView, view_in, view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rolecast.runtime.runs.books import Record
+    from rolecast.runtime.runs.locate import Run
+
+EXIT_STATUSES = ("completed", "failed", "skipped")
+LOOP_EVENTS = ("phase_loop", "loop_iteration")
+OWN_EVENTS = ("config_changed", "runtime_moved", "loop_restart", "post_tool_capture", "recall")
+
+
+def _usage(message: str, fix: str) -> RolecastError:
+    return RolecastError("usage", message, fix, exit_code=USAGE)
+
+
+def _done_from(view: RunView, name: str) -> list[str]:
+    """The work that is void once `name` is done again."""
+    return [
+        other
+        for other in view.onwards(name)
+        if view.progress(other)["state"] in ("in_progress", "completed") or view.progress(other)["approved"]
+    ]
+
+
+def _enter(view: RunView, name: str, fields: Record) -> Record:
+    check_entry(view, name)
+    for verdict in capped_rejections(view):
+        if verdict["phase"] in view.onwards(name):
+            raise RolecastError(
+                "loop-cap", verdict["reason"], cap_fix(view.run), exit_code=LOOP_CAP, details=verdict
+            )
+    again = view.progress(name)["state"] == "completed"
+    return {
+        "status": fields["status"] or "in_progress",
+        "role": view.workflows[name]["role"] or None,
+        "reopens": _done_from(view, name) if again else None,
+    }
+
+
+def _reject(view: RunView, name: str, fields: Record) -> Record:
+    if view.waived(name):
+        check_entry(view, name)
+    back = view.workflows[name]["on_reject"] or name
+    back = name if view.waived(back) else back
+    return {"returns_to": back, "reopens": _done_from(view, back)}
+
+
+def _exit(view: RunView, name: str, fields: Record) -> Record:
+    status = fields["status"] or "completed"
+    if status not in EXIT_STATUSES:
+        raise _usage(f"a phase does not exit as `{status}`", f"use one of: {', '.join(EXIT_STATUSES)}")
+    if status == "failed":
+        return _reject(view, name, fields)
+    check_done(view, name)
+    return {"status": status}
+
+
+def _approve(view: RunView, name: str, fields: Record) -> Record:
+    check_done(view, name)
+    return {}
+
+
+def _skip(view: RunView, name: str, fields: Record) -> Record:
+    if not (fields["message"] or "").strip():
+        raise _usage(f"skipping `{name}` needs a reason", 'add `--message "WHY"`')
+    if view.progress(name)["state"] == "rejected":
+        fix = "run `rolecast next`; only the user can turn it off, in run-config.yaml"
+        raise refusal(f"`{name}` was rejected, so it cannot be skipped", fix)
+    return {"status": "skipped"}
+
+
+RULES: dict[str, Callable[[RunView, str, Record], Record]] = {
+    "phase_enter": _enter,
+    "phase_exit": _exit,
+    "phase_skip": _skip,
+    "workflow_enabled": lambda *_: {},
+    "gate_approved": _approve,
+    "gate_rejected": _reject,
+}
+
+
+def event_name(typed: str) -> str:
+    """Any name may be logged, but a slip in one that moves the run must not pass for a new name."""
+    folded = typed.strip().casefold().replace("-", "_").replace(" ", "_")
+    if folded in OWN_EVENTS:
+        raise _usage(f"only Rolecast logs `{folded}`", "choose another name")
+    if folded in EFFECTS:
+        return folded
+    if not 0 < len(folded) <= 100 or not typed.isprintable():
+        raise _usage("an event's name is 1 to 100 printable characters", "put the rest in --message")
+    if folded.startswith(("pha", "gat", "run_", "workflow_")):
+        from difflib import get_close_matches
+
+        if near := get_close_matches(folded, EFFECTS, n=1, cutoff=0.82):
+            raise _usage(f"unknown event `{typed}`", did_you_mean(folded, near))
+    return typed
+
+
+def refuse_if_finished(run: Run, books: Record) -> None:
+    if books["status"] in FINISHED:
+        message = f"run `{run.id}` is {books['status']}"
+        raise RolecastError("run-finished", message, "start a new one with `rolecast capture init`")
+
+
+def complete_run(run: Run, message: str | None = None) -> Record:
+    with Journal(run) as journal:
+        if journal.books["status"] == "completed":
+            return {"event": "run_completed", "phase": journal.books["phase"], "status": "completed"}
+        refuse_if_finished(run, journal.books)
+        if missing := view_in(journal).remaining():
+            raise RolecastError(
+                "run-incomplete",
+                f"the run is not complete; still to finish: {', '.join(missing)}",
+                "run `rolecast next`, or end it with `rolecast capture event --event run_aborted`",
+                details={"run_id": run.id, "complete": False, "missing_workflows": missing},
+            )
+        return journal.append("run_completed", status="completed", message=message)
+
+
+def _move(run: Run, name: str, phase: str | None, fields: Record) -> Record:
+    # The checks run outside the lock, since schemas and reviews are slow. If the run moved
+    # meanwhile, they are made again.
+    while True:
+        view = view_of(run)
+        refuse_if_finished(run, view.books)
+        typed = phase or (
+            None if name in ("phase_enter", "phase_skip", "workflow_enabled") else view.books["phase"]
+        )
+        if not typed:
+            raise _usage(f"`{name}` needs --phase", f"use one of: {', '.join(view.workflows)}")
+        workflow = view.workflow(typed)["name"]
+        decided = RULES[name](view, workflow, fields)
+        with Journal(run) as journal:
+            if _standing(journal.books) == _standing(view.books):
+                view_in(journal)
+                return journal.append(name, **{**fields, "phase": workflow, **decided})
+
+
+def _standing(books: Record) -> object:
+    states = {name: (each["state"], each["approved"]) for name, each in books["workflows"].items()}
+    return books["status"] in FINISHED, books["enabled"], states
+
+
+def _with_report(run: Run, event: Record) -> Record:
+    from rolecast.runtime.review.report import write_phase_report
+
+    try:
+        return {**event, "report_path": write_phase_report(run, event["phase"])}
+    except OSError as error:  # the exit is logged, and must not be repeated
+        return {**event, "warning": f"the phase's report was not written: {error.strerror}"}
+
+
+def record_event(
+    run: Run,
+    typed: str,
+    phase: str | None = None,
+    status: str | None = None,
+    message: str | None = None,
+    loop_count: int | None = None,
+) -> Record:
+    """Log an event, and return it."""
+    name = event_name(typed)
+    fields = {"status": status, "message": message, "loop_count": loop_count}
+    if name == "phase_exit" and status == "skipped":
+        name = "phase_skip"
+    if name in RULES:
+        event = _move(run, name, phase, fields)
+        return _with_report(run, event) if name in ("phase_exit", "gate_rejected") else event
+    if name == "run_completed":
+        return complete_run(run, message)
+    if name in LOOP_EVENTS:
+        if not phase:
+            raise _usage(f"`{name}` needs --phase", "name the workflow that loops")
+        return {"event": name, **check_loop(run, phase, None, loop_count or 0, event=name, message=message)}
+    with Journal(run) as journal:
+        if name == "run_aborted":
+            refuse_if_finished(run, journal.books)
+            fields["status"] = "aborted"
+        workflow = view_in(journal).workflow(phase)["name"] if phase else None
+        return journal.append(name, phase=workflow, **fields)

@@ -1,0 +1,204 @@
+"""Read and append to a run's event log. Every other file of a run can be rebuilt from it.
+
+A checkpoint holds the books up to an offset of the log, so a command folds only the events after it.
+Readers take no lock: the log only grows, and the checkpoint is replaced in one step.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.files import BINARY, TEMPORARY_SUFFIX, FileLock, write_atomic
+from rolecast.runtime.runs.books import FINISHED, VERSION, apply_event, new_books
+from rolecast.runtime.runs.documents import status_document, usage_document
+from rolecast.runtime.runs.locate import EVENTS, PRIVATE_FILE, Run, find_run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import BinaryIO
+
+    from rolecast.runtime.runs.books import Record
+
+CHECKPOINT = "checkpoint.json"
+CONFIG = "run-config.yaml"
+LOCK = ".lock"
+SEAM_BYTES = 128  # this much of the log's end is kept in the checkpoint, to notice a replaced log
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
+
+
+def now() -> str:
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z"
+
+
+def new_event(run: Run, books: Record, name: str, fields: Record) -> Record:
+    given = {key: value for key, value in fields.items() if value is not None}
+    usual = {"event": name, "created_at": now(), "run_id": run.id, "phase": books["phase"]}
+    return {**usual, "status": books["status"], **given, "v": VERSION}
+
+
+def event_line(event: Record) -> bytes:
+    return json.dumps(event).encode() + b"\n"
+
+
+def _seam(log: BinaryIO, offset: int) -> str:
+    log.seek(max(0, offset - SEAM_BYTES))
+    return log.read(min(offset, SEAM_BYTES)).decode("latin-1")
+
+
+def _from_checkpoint(run: Run, log: BinaryIO) -> tuple[Record, int]:
+    try:
+        with open(run.path(CHECKPOINT), "rb") as file:
+            saved = json.load(file)
+        fits = saved["version"] == VERSION and saved["books"].keys() == new_books().keys()
+        if fits and saved["seam"] == _seam(log, saved["offset"]):
+            return saved["books"], saved["offset"]
+    except (OSError, *MALFORMED):
+        pass
+    return new_books(), 0
+
+
+def _fold(run: Run, log: BinaryIO, books: Record, offset: int) -> int:
+    """Apply the events from `offset` on, and return where they end."""
+    log.seek(offset)
+    for line in log:
+        try:
+            event = json.loads(line)
+            if event.get("v", VERSION) > VERSION:
+                message = f"{run.path(EVENTS)} was written by a newer Rolecast"
+                raise RolecastError("newer-format", message, "upgrade Rolecast")
+            apply_event(books, event)
+        except MALFORMED:
+            if not line.endswith(b"\n"):
+                break  # being written, or its writer was killed
+            books["damaged_lines"] += bool(line.strip())
+        offset += len(line)
+    return offset
+
+
+def read_books(run: Run) -> Record:
+    with open(run.path(EVENTS), "rb") as log:
+        books, offset = _from_checkpoint(run, log)
+        _fold(run, log, books, offset)
+    return books
+
+
+def read_events(run: Run) -> Iterator[Record]:
+    with open(run.path(EVENTS), "rb") as log:
+        for line in log:
+            try:
+                event = json.loads(line)
+            except MALFORMED:
+                continue
+            if isinstance(event, dict) and {"event", "created_at"} <= event.keys():
+                yield event
+
+
+def active_run(
+    run_id: str | None = None,
+    state: str | None = None,
+    root: str | None = None,
+    session_id: str | None = None,
+) -> Run | None:
+    run = find_run(run_id, state, root, session_id)
+    return run if run and read_books(run)["status"] not in FINISHED else None
+
+
+def write_private(run: Run, name: str, content: bytes) -> None:
+    """Replace a file of the run. The caller holds the lock, so a killed writer's leftover is reused."""
+    write_atomic(run.path(name), content, PRIVATE_FILE, temporary=run.path(TEMPORARY_SUFFIX))
+
+
+class Journal:
+    """A run under its lock: read `books`, decide and `append`, with no other writer in between."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._lock = FileLock(run.path(LOCK))
+
+    def __enter__(self) -> Journal:
+        self._lock.__enter__()
+        try:
+            with open(self.run.path(EVENTS), "rb") as log:
+                self.books, self._saved = _from_checkpoint(self.run, log)
+                self._end = _fold(self.run, log, self.books, self._saved)
+                self._seam = _seam(log, self._end)
+        except BaseException:
+            self._lock.__exit__()
+            raise
+        return self
+
+    def append(self, name: str, /, **fields: object) -> Record:
+        event = new_event(self.run, self.books, name, fields)
+        line = (b"\n" if self._seam[-1:] not in "\n" else b"") + event_line(event)
+        path = self.run.path(EVENTS)
+        with open(os.open(path, os.O_WRONLY | os.O_APPEND | BINARY), "ab", buffering=0) as log:
+            if os.fstat(log.fileno()).st_size > self._end:
+                log.truncate(self._end)  # the torn line of a killed writer, who was never told "done"
+            try:
+                written = 0
+                while written < len(line):
+                    written += log.write(line[written:])
+            except OSError as error:
+                log.truncate(self._end)
+                raise OSError(error.errno, error.strerror, path) from error
+        apply_event(self.books, event)
+        self._end += len(line)
+        self._seam = (self._seam + line.decode("latin-1"))[-SEAM_BYTES:]
+        return event
+
+    def save_documents(self) -> None:
+        run, books = self.run, self.books
+        for name, document in (
+            ("status.json", status_document(run, books)),
+            ("usage.json", usage_document(books)),
+        ):
+            write_private(run, name, json.dumps(document, indent=2).encode() + b"\n")
+        if books["config_text"] and not os.path.exists(run.path(CONFIG)):
+            write_private(run, CONFIG, books["config_text"].encode())
+        # Last, so that a current checkpoint vouches for the files above.
+        checkpoint = {"version": VERSION, "offset": self._end, "seam": self._seam, "books": books}
+        write_private(run, CHECKPOINT, json.dumps(checkpoint).encode())
+        self._saved = self._end
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None and self._saved != self._end:
+                self.save_documents()
+        except OSError:
+            pass  # the event is logged: to fail now would make the caller log it twice
+        finally:
+            self._lock.__exit__()
+
+
+def append_event(run: Run, name: str, /, **fields: object) -> Record:
+    with Journal(run) as journal:
+        journal.append(name, **fields)
+    return journal.books
+
+
+def _holds(path: str, document: Record) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return bool(json.load(file) == document)
+    except (OSError, *MALFORMED):
+        return False
+
+
+def restore_documents(run: Run, books: Record) -> None:
+    """Rebuild the run's other files if one is missing, damaged or behind the log."""
+    if not (
+        _holds(run.path("status.json"), status_document(run, books))
+        and _holds(run.path("usage.json"), usage_document(books))
+        and os.path.exists(run.path(CONFIG))
+        and os.path.exists(run.path(CHECKPOINT))
+    ):
+        try:
+            with Journal(run) as journal:
+                journal.save_documents()
+        except OSError:
+            pass  # a run in a read-only folder can still be shown

@@ -1,0 +1,124 @@
+"""What a workflow needs before it is entered, and before it counts as done."""
+
+from __future__ import annotations
+
+import os
+
+from rolecast.base.errors import PREREQUISITE, RolecastError
+from rolecast.base.project import state_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.runs.books import Record
+    from rolecast.runtime.runs.locate import Run
+    from rolecast.runtime.runs.view import RunView
+
+SENT_BACK = ("rejected", "reopened")
+
+
+def _has_content(path: str) -> bool:
+    return bool(os.listdir(path)) if os.path.isdir(path) else os.path.getsize(path) > 0
+
+
+def artifact_files(run: Run, pattern: str) -> list[str]:
+    """The files and folders that an entry of `requires` or `produces` names, without empty ones."""
+    names = [pattern]
+    if any(wild in pattern for wild in "*?["):
+        from glob import glob
+
+        names += sorted(glob(pattern, root_dir=run.folder, recursive=True))
+    return [name for name in names if os.path.exists(run.path(name)) and _has_content(run.path(name))]
+
+
+def refusal(reason: str, fix: str, **missing: object) -> RolecastError:
+    lists: Record = {key: [] for key in ("missing_artifacts", "missing_gates", "missing_phase_exits")}
+    details = {"allowed": False, "reason": reason, **lists, **missing}
+    return RolecastError("missing-prerequisite", reason, fix, exit_code=PREREQUISITE, details=details)
+
+
+def event_command(run: Run, event: str, name: str, rest: str = "") -> str:
+    return f"rolecast capture event --event {event} --phase {name} {rest}".rstrip() + run_flags(run)
+
+
+def run_flags(run: Run) -> str:
+    """What makes a command that we suggest reach this run, whatever other agents do meanwhile."""
+    if run.state == state_root(run.root):
+        return f" --run {run.id}"
+    from shlex import quote
+
+    return f" --run {run.id} --state-root {quote(run.state)}"
+
+
+def check_entry(view: RunView, name: str) -> None:
+    if waived := view.waived(name):
+        command = event_command(view.run, "workflow_enabled", name, '--message "WHY"')
+        raise refusal(f"`{name}` is not part of this run ({waived})", f"to add it, run `{command}`")
+    unsettled = [other for other in view.before(name) if not view.settled(other)]
+    artifacts = [
+        path
+        for path in view.workflows[name]["requires"]
+        if not artifact_files(view.run, path) and not view.artifact_waived(path)
+    ]
+    gates = [other for other in unsettled if view.awaits_approval(other)]
+    to_redo = [other for other in unsettled if view.compiled and view.progress(other)["state"] in SENT_BACK]
+    # A forgotten exit alone does not block: the artifacts and gates show that the work was done.
+    faults = [
+        f"{label}: {', '.join(names)}"
+        for label, names in (("missing", artifacts), ("gates not approved", gates), ("to do again", to_redo))
+        if names
+    ]
+    if faults:
+        raise refusal(
+            f"`{name}` cannot start; {'; '.join(faults)}",
+            "run `rolecast next` to see what comes first",
+            missing_artifacts=artifacts,
+            missing_gates=gates,
+            missing_phase_exits=[each for each in unsettled if view.progress(each)["state"] != "completed"],
+        )
+
+
+def missing_outputs(view: RunView, name: str) -> list[str]:
+    return [path for path in view.workflows[name]["produces"] if not artifact_files(view.run, path)]
+
+
+def review_blocker(view: RunView, name: str) -> str:
+    from rolecast.runtime.review import gates
+
+    return gates.review_blocker(view.run, name, view.workflows[name]["review"])
+
+
+def _check_schemas(view: RunView, name: str) -> None:
+    if view.runtime is None:
+        return
+    checked = [
+        path
+        for pattern in view.workflows[name]["produces"]
+        for path in artifact_files(view.run, pattern)
+        if os.path.exists(
+            os.path.join(
+                view.runtime, "schemas", os.path.splitext(os.path.basename(path))[0] + ".schema.json"
+            )
+        )
+    ]
+    if not checked:
+        return
+    from rolecast.runtime.artifacts import check_artifacts
+
+    if findings := check_artifacts(view.run.folder, view.runtime, checked):
+        listed = "".join(f"\n  {finding}\n    {finding.fix}" for finding in findings)
+        reason = f"`{name}` has outputs that are not valid:{listed}"
+        raise refusal(reason, "mend them and run this again", findings=[each._asdict() for each in findings])
+
+
+def check_done(view: RunView, name: str) -> None:
+    """Refuse to complete or approve a workflow whose work is not there."""
+    if view.progress(name)["state"] != "in_progress" or view.waived(name):
+        check_entry(view, name)  # else leaving out the entry would be a way round it
+    if view.compiled and view.progress(name)["state"] in SENT_BACK:
+        raise refusal(f"`{name}` was sent back, and has not been entered since", "run `rolecast next`")
+    if missing := missing_outputs(view, name):
+        fix = f"write them in {view.run.folder}"
+        raise refusal(f"`{name}` has not produced: {', '.join(missing)}", fix, missing_artifacts=missing)
+    _check_schemas(view, name)
+    if blocker := review_blocker(view, name):
+        raise refusal(blocker, "finish the review first; `rolecast review status` shows where it stands")

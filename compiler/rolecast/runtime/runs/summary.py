@@ -1,0 +1,43 @@
+"""Write summary.md: what an agent needs to take up a run after a compaction or a stop."""
+
+from __future__ import annotations
+
+from rolecast.runtime.runs.log import Journal, write_private
+from rolecast.runtime.runs.prerequisites import run_flags
+from rolecast.runtime.runs.progress import next_step, step_text
+from rolecast.runtime.runs.timeline import event_row, workflow_standing
+from rolecast.runtime.runs.usage import savings_line, usage_document
+from rolecast.runtime.runs.view import RunView, view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.runs.locate import Run
+
+SUMMARY = "summary.md"
+RECENT_EVENTS = 10
+
+
+def summary_text(view: RunView, notes: str = "") -> str:
+    books, step = view.books, next_step(view)
+    resume = f"To go on, run `rolecast next{run_flags(view.run)}`.\n\n" if step["action"] != "done" else ""
+    sections = {
+        "Notes": (notes or books["notes"]).strip(),
+        "Next": resume + "\n".join(f"    {line}" for line in step_text(step).splitlines()),
+        "Workflows": "\n".join(f"- {name}: {workflow_standing(view, name)}" for name in view.workflows),
+        "Recent events": "\n".join(f"- {event_row(entry)}" for entry in books["timeline"][-RECENT_EVENTS:]),
+        "Last capture": books["last_capture_path"],
+        "Usage": savings_line(usage_document(books)),
+    }
+    body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items() if text)
+    return f"# Run {view.run.id}: {books['status'].replace('_', ' ')}\n{body}"
+
+
+def write_summary(run: Run, event: str, notes: str = "") -> str:
+    """The caller's notes stay in later summaries until new ones replace them."""
+    text = summary_text(view_of(run), notes)
+    with Journal(run) as journal:
+        write_private(run, SUMMARY, text.encode(errors="replace"))
+        # Some hosts ask on every turn, so an idle run logs each kind of summary once.
+        if notes or event not in journal.books["summarised"]:
+            journal.append(event, summary_path=run.path(SUMMARY), notes=notes or None)
+    return run.path(SUMMARY)

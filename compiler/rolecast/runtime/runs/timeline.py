@@ -1,0 +1,60 @@
+"""Word a run's workflows and events for people."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.runs.books import Record
+    from rolecast.runtime.runs.view import RunView
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """Users' text, with nothing left in it that a terminal or a list would act on."""
+    plain = "".join(each if each.isprintable() else " " for each in " ".join(text[: limit * 4].split()))
+    return plain if len(plain) <= limit else plain[: limit - 3] + "..."
+
+
+def duration_text(start: str, end: str) -> str:
+    from datetime import datetime
+
+    elapsed = datetime.fromisoformat(end) - datetime.fromisoformat(start)
+    minutes, seconds = divmod(max(0, int(elapsed.total_seconds())), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}h {minutes}m" if hours else f"{minutes}m {seconds}s" if minutes else f"{seconds}s"
+
+
+def workflow_standing(view: RunView, name: str) -> str:
+    if waived := view.waived(name):
+        return one_line(waived)
+    progress = view.progress(name)
+    state: str = progress["state"]
+    facts = [{"in_progress": "in progress", "reopened": "to do again"}.get(state, state)]
+    if state == "completed" and progress["entered_at"]:
+        facts[0] += f" in {duration_text(progress['entered_at'], progress['exited_at'])}"
+    if state == "rejected" and progress.get("reason"):
+        facts[0] += f": {one_line(progress['reason'])}"
+    if progress["approved"] or (view.awaits_approval(name) and state != "rejected"):
+        facts.append("approved" if progress["approved"] else "needs approval")
+    if progress["rejections"]:
+        facts.append(f"rejections: {progress['rejections']}")
+    if loops := sum(
+        count
+        for key, count in view.books["phase_loop_counts"].items()
+        if key == name or key.startswith((f"{name}:", f"{name}#"))
+    ):
+        facts.append(f"loops: {loops}")
+    return ", ".join(facts)
+
+
+def event_row(entry: Record) -> str:
+    words = [entry["event"], entry.get("loop_key") or entry.get("phase")]
+    if entry["event"] == "phase_exit":
+        words.append(entry.get("status"))
+    if entry.get("loop_count"):
+        words.append(f"count {entry['loop_count']}")
+    if entry.get("returns_to"):
+        words.append(f"back to {entry['returns_to']}")
+    said = " ".join(str(word) for word in words if word) + (
+        f": {entry['message']}" if "message" in entry else ""
+    )
+    return f"{entry['created_at'][:19].replace('T', ' ')}  {one_line(said, 300)}"

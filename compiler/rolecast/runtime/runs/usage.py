@@ -1,0 +1,47 @@
+"""Record and word what a run kept out of the model's context."""
+
+from __future__ import annotations
+
+from rolecast.runtime.runs.documents import usage_document
+from rolecast.runtime.runs.log import append_event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.runs.books import Record
+    from rolecast.runtime.runs.locate import Run
+
+__all__ = ["record_recall", "savings_line", "usage_document", "usage_text"]
+
+
+def record_recall(run: Run, raw_bytes: int, shown_bytes: int, tool: str = "recall") -> None:
+    append_event(run, "recall", tool=tool, byte_length=raw_bytes, shown_bytes=shown_bytes)
+
+
+def savings_line(document: Record) -> str:
+    totals = document["totals"]
+    size, tokens = totals["total_bytes_avoided"], totals["total_estimated_tokens_avoided"]
+    return f"{size:,} bytes kept out of context, about {tokens:,} tokens ({totals['savings_percentage']}%)"
+
+
+def usage_text(document: Record) -> str:
+    routed, recalled = document["savings"]["capture_routing"], document["savings"]["index_queries"]
+    by_phase = ("capture_bytes_raw", "capture_bytes_summary", "estimated_tokens_avoided")
+    rows = [
+        ("by routing", routed, ("raw_bytes", "summary_bytes", "estimated_tokens_avoided")),
+        ("by recall", recalled, ("total_raw_bytes", "total_summary_bytes", "estimated_tokens_saved")),
+        *((f"in {name}", share, by_phase) for name, share in document["phases"].items()),
+    ]
+    return "\n".join(
+        [
+            f"{document['run_id']}: {savings_line(document)}",
+            "",
+            f"| {'Saved':<18} | {'Bytes':>12} | {'Shown':>12} | {'Tokens saved':>12} |",
+            f"|{'-' * 20}|" + f"{'-' * 13}:|" * 3,
+            *(
+                f"| {label:<18} |" + "".join(f" {row[key]:>12,} |" for key in keys)
+                for label, row, keys in rows
+            ),
+            "",
+            f"Estimate: {document['estimate']}.",
+        ]
+    )

@@ -1,0 +1,136 @@
+"""A run's books, graph and config, read once, and the questions that need all three."""
+
+from __future__ import annotations
+
+import os
+
+from rolecast.base.errors import RolecastError
+from rolecast.runtime.runs.books import untouched
+from rolecast.runtime.runs.log import CONFIG, Journal, read_books
+from rolecast.runtime.runs.pipeline import default_pipeline, find_runtime, load_pipeline, workflow_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rolecast.runtime.runs.books import Record
+    from rolecast.runtime.runs.locate import Run
+
+DEPTHS = ("quick", "standard", "deep")
+DEFAULT_DEPTH = "standard"
+MAX_CONFIG_CHARACTERS = 256 * 1024
+
+
+def read_config_text(run: Run) -> str | None:
+    path = run.path(CONFIG)
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(MAX_CONFIG_CHARACTERS + 1)
+    except FileNotFoundError:
+        return None
+    except UnicodeDecodeError:
+        raise RolecastError("invalid-run-config", f"{path} is not UTF-8", "save it as UTF-8") from None
+    if len(text) > MAX_CONFIG_CHARACTERS:
+        raise RolecastError("invalid-run-config", f"{path} is over 256 KiB", "move long text to another file")
+    return text
+
+
+class RunView:
+    def __init__(self, run: Run, books: Record) -> None:
+        self.run = run
+        self.books = books
+        given = books["runtime"]
+        if given and not os.path.isdir(given):
+            # To go on with the default graph would drop this run's gates without a word.
+            message = f"this run follows the workflows in {given}, which is gone"
+            raise RolecastError(
+                "missing-runtime", message, "run `rolecast capture init --run ID --runtime DIR`"
+            )
+        self.runtime: str | None = given or find_runtime(run.root)
+        compiled = load_pipeline(self.runtime)
+        self.compiled = compiled is not None
+        self.workflows = compiled or default_pipeline()
+        self.config: Record = books["config"]
+        self.config_text = read_config_text(run)
+        self.config_edited = self.config_text not in (None, books["config_text"])
+        if self.config_edited:
+            from rolecast.runtime.runs.config import parse_config
+
+            # A workflow that has left the graph since the file was written is not the user's fault.
+            names = {**self.workflows, **self.config.get("workflow_policy", {})}
+            self.config = parse_config(self.config_text or "", run.path(CONFIG), names)
+        self.depth: str = self.config.get("depth", DEFAULT_DEPTH)
+        self.depth_chosen = self.depth != DEFAULT_DEPTH or books["depth_chosen"]
+        self.request: str = self.config.get("request", "")
+
+    def workflow(self, typed: str) -> Record:
+        return self.workflows[workflow_name(typed, self.workflows)]
+
+    def progress(self, name: str) -> Record:
+        return self.books["workflows"].get(name) or untouched()
+
+    def _policy(self, name: str) -> Record:
+        return {**self.workflows[name], **self.config.get("workflow_policy", {}).get(name, {})}
+
+    def loop_cap(self, name: str) -> int:
+        return int(self._policy(name)["loop_cap"])
+
+    def waived(self, name: str) -> str:
+        """Why this run does without the workflow, or "" if it does not."""
+        progress, checked = self.progress(name), self.workflows[name]["checks"]
+        if progress["state"] == "skipped":
+            return f"skipped: {progress['reason']}"
+        if name in self.books["enabled"]:
+            return ""
+        if not self._policy(name)["enabled"]:
+            return "disabled"
+        return f"waived with {checked}" if checked and self.waived(checked) else ""
+
+    def artifact_waived(self, path: str) -> bool:
+        makers = [
+            name
+            for name, workflow in self.workflows.items()
+            if any(f"{path}/".startswith(made.rstrip("/") + "/") for made in workflow["produces"])
+        ]
+        return bool(makers) and all(map(self.waived, makers))
+
+    def awaits_approval(self, name: str) -> bool:
+        return self.workflows[name]["gate"] and not self.progress(name)["approved"]
+
+    def settled(self, name: str) -> bool:
+        finished = self.progress(name)["state"] == "completed" and not self.awaits_approval(name)
+        return finished or bool(self.waived(name))
+
+    def before(self, name: str) -> list[str]:
+        """All that `name` comes after, directly or not, in pipeline order."""
+        found = set(self.workflows[name]["after"])
+        for other in reversed(self.workflows):
+            if other in found:
+                found.update(self.workflows[other]["after"])
+        return [other for other in self.workflows if other in found]
+
+    def onwards(self, name: str) -> list[str]:
+        """`name` and all that comes after it, in pipeline order."""
+        found = [name]
+        for other, workflow in self.workflows.items():
+            if any(earlier in found for earlier in workflow["after"]):
+                found.append(other)
+        return found
+
+    def remaining(self) -> list[str]:
+        """The workflows that stand between this run and its end."""
+        wanted = [name for name in self.workflows if not self.waived(name)]
+        in_pipeline = [name for name in wanted if not self.workflows[name]["standalone"]]
+        started = [name for name in wanted if self.progress(name)["state"] != "pending"]
+        due = {*(in_pipeline or wanted), *started}
+        return [name for name in self.workflows if name in due and not self.settled(name)]
+
+
+def view_of(run: Run) -> RunView:
+    return RunView(run, read_books(run))
+
+
+def view_in(journal: Journal) -> RunView:
+    """The view for a writer. It logs a hand edit of the config, so that the log explains what follows."""
+    view = RunView(journal.run, journal.books)
+    if view.config_edited:
+        journal.append("config_changed", config=view.config, config_text=view.config_text)
+    return view
