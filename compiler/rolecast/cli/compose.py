@@ -1,0 +1,100 @@
+"""`rolecast compose`: print a role's expertise, a workflow or an artifact's template."""
+
+import os
+from argparse import Namespace
+
+from rolecast.base.errors import USAGE, RolecastError
+from rolecast.base.expertise import tags
+from rolecast.base.project import find_root
+from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.run_flags import add_run_flags
+from rolecast.runtime.compose.composition import compose, record_name, save_record
+from rolecast.runtime.compose.modules import DEFAULT_BUDGET, Request, known, read_index
+from rolecast.runtime.compose.texts import template_text, workflow_text
+from rolecast.runtime.runs.locate import Run, find_run
+from rolecast.runtime.runs.log import active_run, read_books
+from rolecast.runtime.runs.pipeline import find_runtime
+from rolecast.runtime.runs.view import view_of
+
+EXAMPLE = """\
+rolecast compose --role executor --concern migrations
+rolecast compose --role planner --template plan
+rolecast compose --workflow verify"""
+
+
+def configure(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--role", help="gather this role's expertise")
+    add("--mode", action="append", default=[], help="a review mode")
+    add("--stack", action="append", default=[], help="a stack, in place of those detected; repeatable")
+    add("--concern", action="append", default=[], help="what the task touches, such as security; repeatable")
+    add("--budget", type=int, default=DEFAULT_BUDGET, metavar="TOKENS", help="default: %(default)s")
+    add("--task-id", metavar="N", help="names the record in the run (default: the current workflow)")
+    add("--workflow", metavar="NAME", help="print this pipeline workflow")
+    add("--template", metavar="NAME", help="print this artifact's template")
+    add("--list", action="store_true", help="list the modes, stacks and concerns")
+    add("--runtime", metavar="DIR", help="a plugin's runtime folder (default: the run's, or the project's)")
+    add_run_flags(parser)
+
+
+def run(args: Namespace) -> Reply:
+    _check_usage(args)
+    root = find_root()
+    runtime = _runtime(args, root)
+    data: dict[str, object] = {}
+    texts = []
+    if args.list:
+        modules = read_index(runtime)
+        names = {key: known(modules, key) for key in ("roles", "modes", "stacks", "concerns")}
+        data |= {"available": names, "modules": modules}
+        texts.append("\n".join(f"{key}: {', '.join(words) or 'none'}" for key, words in names.items()))
+    if args.workflow is not None:
+        data["workflow"] = text = workflow_text(runtime, args.workflow)
+        texts.append(text)
+    if args.template is not None:
+        data["template"] = template = template_text(runtime, args.template)
+    if args.role:
+        request = Request(tags([args.role])[0], tags(args.mode), tags(args.stack), tags(args.concern))
+        text, notes, record = compose(root, runtime, read_index(runtime), request, args.budget)
+        if current := active_run(args.run, args.state_root, root):
+            notes += _record(current, request.role, args.task_id, record)
+        data |= {**record, "text": text, "notes": notes}
+        texts += [text, *notes]
+    if args.template is not None:
+        lead = "# Template\n\nKeep its headings and labels, and replace each <blank>.\n\n"
+        texts.append(f"{lead}```markdown\n{template}\n```" if texts else template)
+    return Reply(data, "\n\n".join(filter(None, texts)))
+
+
+def _check_usage(args: Namespace) -> None:
+    problem = ""
+    if args.role is not None and len(tags([args.role])) != 1:
+        problem = "--role takes one role's name"
+    elif not args.role and (args.mode or args.stack or args.concern):
+        problem = "--mode, --stack and --concern need --role"
+    elif not (args.role or args.list) and args.workflow is None and args.template is None:
+        problem = "give --role, --workflow, --template or --list"
+    elif args.budget < 1:
+        problem = "--budget must be at least 1"
+    if problem:
+        raise RolecastError("usage", problem, "see `rolecast compose --help`", exit_code=USAGE)
+
+
+def _runtime(args: Namespace, root: str) -> str:
+    # A run remembers a plugin's runtime folder, which nothing in the project points to.
+    latest = find_run(args.run, args.state_root, root)
+    runtime: str | None = args.runtime or (view_of(latest).runtime if latest else find_runtime(root))
+    if not runtime or not os.path.isdir(runtime):
+        message = f"{runtime} is not a folder" if runtime else "this project has no compiled kit"
+        fix = "run `rolecast export build` with `export: [project]`, or name a plugin's folder with --runtime"
+        raise RolecastError("no-runtime", message, fix)
+    return runtime
+
+
+def _record(current: Run, role: str, task_id: str | None, record: dict[str, object]) -> list[str]:
+    record["task"] = task = task_id or read_books(current)["phase"] or "run"
+    try:
+        record["record_path"] = save_record(current, record_name(role, task), record)
+    except OSError as error:  # a reviewer in a read-only sandbox still needs its expertise
+        return [f"Not recorded in the run: {error.strerror}."]
+    return []

@@ -1,0 +1,38 @@
+"""Compile the index from which `rolecast compose` picks expertise modules."""
+
+from collections.abc import Iterator
+
+from rolecast.base.expertise import INDEX, INDEX_VERSION, tags
+from rolecast.base.model import Item, Kit, Target
+from rolecast.base.outputs import File, Output
+from rolecast.render.serialize import json_bytes
+
+_TAGGED = ("roles", "modes", "stacks", "concerns")
+
+
+def render_expertise(kit: Kit, target: Target) -> Iterator[Output]:
+    modules = [item for item in kit.of("expertise") if any(item.reaches(host.id) for host in target.hosts)]
+    if not modules:
+        return
+    for module in modules:
+        if module.fields.get("detect") and not module.fields.get("stacks"):
+            message = "`detect` names the files of a stack, and this module has no `stacks`"
+            yield module.finding("detect", "detect-without-stack", message, "add `stacks: [<name>]`")
+    index = {"version": INDEX_VERSION, "modules": [_record(module) for module in modules]}
+    yield File(f"{target.runtime}/{INDEX}", json_bytes(index))
+
+
+def _record(module: Item) -> dict[str, object]:
+    lists = {key: tags(_as_list(module.fields.get(key))) for key in _TAGGED}
+    lists["detect"] = _as_list(module.fields.get("detect"))
+    always = bool(module.fields.get("always"))
+    if not (always or lists["modes"] or lists["stacks"] or lists["concerns"]):
+        # A library of plain notes is usable as it is: each folder and file name is a concern.
+        lists["concerns"] = tags(module.id.split("/"))
+    record = {"id": module.id, "description": module.fields.get("description"), "always": always, **lists}
+    return {key: value for key, value in record.items() if value}
+
+
+def _as_list(value: str | list[str] | None) -> list[str]:
+    words = value.split(",") if isinstance(value, str) else value or []
+    return [word.strip() for word in words if word.strip()]

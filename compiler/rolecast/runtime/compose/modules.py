@@ -1,0 +1,85 @@
+"""Pick the expertise modules for a role, and fit them to a token budget."""
+
+import json
+import os
+from typing import Any, NamedTuple
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.expertise import INDEX, INDEX_VERSION
+
+DEFAULT_BUDGET = 8000
+
+Module = dict[str, Any]
+
+
+class Request(NamedTuple):
+    role: str
+    modes: list[str]
+    stacks: list[str]
+    concerns: list[str]
+
+
+class Picked(NamedTuple):
+    id: str
+    layer: str
+    text: str
+
+    @property
+    def tokens(self) -> int:
+        return -(-len(self.text.encode()) // 4)
+
+
+def read_text(runtime: str, name: str) -> str:
+    try:
+        with open(os.path.join(runtime, name), encoding="utf-8-sig") as file:
+            return file.read()
+    except (FileNotFoundError, UnicodeDecodeError):
+        raise _damaged(runtime, name) from None
+
+
+def _damaged(runtime: str, name: str) -> RolecastError:
+    message = f"{os.path.join(runtime, name)} is missing, damaged or from another version of Rolecast"
+    return RolecastError("runtime-damaged", message, "run `rolecast export build`")
+
+
+def read_index(runtime: str) -> list[Module]:
+    if not os.path.exists(os.path.join(runtime, INDEX)):
+        return []
+    try:
+        index = json.loads(read_text(runtime, INDEX))
+    except ValueError:
+        raise _damaged(runtime, INDEX) from None
+    if not isinstance(index, dict) or index.get("version") != INDEX_VERSION:
+        raise _damaged(runtime, INDEX)
+    modules: list[Module] = index["modules"]
+    return modules
+
+
+def known(modules: list[Module], key: str) -> list[str]:
+    return sorted({word for module in modules for word in module.get(key, ())})
+
+
+def gather(runtime: str, modules: list[Module], request: Request) -> list[Picked]:
+    """The role's modules in the order always, mode, stack, concern. The first mention of one wins."""
+    allowed = [module for module in modules if request.role in module.get("roles", [request.role])]
+    layers = {module["id"]: "always" for module in allowed if module.get("always")}
+    for layer, words in (("mode", request.modes), ("stack", request.stacks), ("concern", request.concerns)):
+        for word in words:
+            for module in allowed:
+                if word in module.get(f"{layer}s", ()):
+                    layers.setdefault(module["id"], layer)
+    return [
+        Picked(id, layer, read_text(runtime, f"expertise/{id}.md").strip()) for id, layer in layers.items()
+    ]
+
+
+def fit(picked: list[Picked], budget: int) -> tuple[list[Picked], list[Picked]]:
+    """The modules that fit, whole and in order, and those that do not."""
+    included, dropped = [], []
+    for module in picked:
+        if module.tokens <= budget:
+            included.append(module)
+            budget -= module.tokens
+        else:
+            dropped.append(module)
+    return included, dropped

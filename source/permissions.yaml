@@ -1,0 +1,8 @@
+# These commands stand for a person's decision, so the host asks that person.
+ask:
+  - shell: rolecast capture event --event gate_approved
+    reason: Only the user approves a gate
+  - shell: rolecast review resolve
+    reason: Only the user settles an escalated review
+  - shell: rolecast learn accept
+    reason: Only the user turns a learning into a rule
