@@ -6,7 +6,14 @@ import os
 import sys
 
 from rolecast.base.errors import USAGE, RolecastError
-from rolecast.runtime.runs.captures import claim_capture, excerpt, fill_capture, log_capture, new_capture
+from rolecast.runtime.runs.captures import (
+    claim_capture,
+    excerpt,
+    fill_capture,
+    log_capture,
+    logged_size,
+    new_capture,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +61,7 @@ def capture_output(run: Run, args: Namespace) -> tuple[str, Record]:
         if args.capture_path
         else new_capture(run, args.name, args.suffix)
     )
+    counted = logged_size(run, path) if os.path.getsize(path) else 0
     command, code, shown = args.command, args.exit_code, ""
     if args.argv:
         from shlex import join
@@ -62,7 +70,8 @@ def capture_output(run: Run, args: Namespace) -> tuple[str, Record]:
         shown = excerpt(path)
     elif piped():
         fill_capture(path, _chunks(sys.stdin.fileno()))
-    size = log_capture(run, path, command, code, len(shown.encode()), ran=bool(args.argv))
+    more = {"ran": bool(args.argv) or None, "logged_before": counted or None}
+    size = log_capture(run, path, command, code, len(shown.encode()), **more)
     ending = "" if code is None else f"exit code {code}; "
     data = {
         "capture_path": path,

@@ -152,7 +152,7 @@ EFFECTS: dict[str, Callable[[Record, Record], None]] = {
 
 
 def _tally(books: Record, event: Record, role: str | None) -> None:
-    raw = int(event.get("byte_length", 0))
+    raw = int(event.get("byte_length", 0)) - int(event.get("logged_before", 0))
     shown = min(raw, int(event.get("shown_bytes", 0)))
     tool = event["event"] if "byte_length" in event else None
     for group, name in (("tools", tool), ("phases", event.get("phase")), ("roles", role)):

@@ -10,7 +10,7 @@ from rolecast.base.errors import USAGE, RolecastError
 from rolecast.base.files import BINARY
 from rolecast.base.project import create_state_root, is_inside
 from rolecast.runtime.runs.locate import PRIVATE_FILE, PRIVATE_FOLDER, Run, is_plain_name
-from rolecast.runtime.runs.log import append_event
+from rolecast.runtime.runs.log import append_event, read_events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,15 +75,16 @@ def fill_capture(path: str, chunks: Iterable[bytes]) -> int:
     return os.path.getsize(path)
 
 
+def logged_size(run: Run, path: str) -> int:
+    """How much of a capture has been counted already."""
+    captures = (event for event in read_events(run) if event.get("capture_path") == path)
+    return max((event.get("byte_length", 0) for event in captures), default=0)
+
+
 def log_capture(
-    run: Run,
-    path: str,
-    command: str | None,
-    exit_code: int | None,
-    shown_bytes: int | None,
-    ran: bool = False,
+    run: Run, path: str, command: str | None, exit_code: int | None, shown_bytes: int | None, **more: object
 ) -> int:
-    """`shown_bytes` is what the model still gets; None means all. `ran`: Rolecast saw it exit."""
+    """`shown_bytes` is what the model still gets; None means all of it."""
     size = os.path.getsize(path)
     append_event(
         run,
@@ -93,7 +94,7 @@ def log_capture(
         capture_path=path,
         byte_length=size,
         shown_bytes=size if shown_bytes is None else shown_bytes,
-        ran=ran or None,
+        **more,
     )
     return size
 

@@ -25,7 +25,8 @@ class _ConfigError(Exception):
 
 def config_text(run_id: str, config: dict[str, Any]) -> str:
     document = {"version": VERSION, "run_id": run_id, **config}
-    return HEADER + yaml.safe_dump(document, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    readable = "\x85" not in config["request"]  # PyYAML folds this line break away unless it is escaped
+    return HEADER + yaml.safe_dump(document, sort_keys=False, default_flow_style=None, allow_unicode=readable)
 
 
 def _refuse(node: yaml.Node, message: str, fix: str) -> NoReturn:

@@ -7,10 +7,13 @@ if TYPE_CHECKING:
     from rolecast.runtime.runs.books import Record
     from rolecast.runtime.runs.view import RunView
 
+JOINERS = "\u200c\u200d"  # not printable, but part of Persian words and of emoji
+
 
 def one_line(text: str, limit: int = 200) -> str:
     """Users' text, with nothing left in it that a terminal or a list would act on."""
-    plain = "".join(each if each.isprintable() else " " for each in " ".join(text[: limit * 4].split()))
+    words = " ".join(text[: limit * 4].split())
+    plain = "".join(each if each.isprintable() or each in JOINERS else " " for each in words)
     return plain if len(plain) <= limit else plain[: limit - 3] + "..."
 
 

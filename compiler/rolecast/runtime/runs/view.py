@@ -30,7 +30,7 @@ def read_config_text(run: Run) -> str | None:
         raise RolecastError("invalid-run-config", f"{path} is not UTF-8", "save it as UTF-8") from None
     if len(text) > MAX_CONFIG_CHARACTERS:
         raise RolecastError("invalid-run-config", f"{path} is over 256 KiB", "move long text to another file")
-    return text
+    return text if text.strip() else None  # an editor empties a file before it saves it
 
 
 class RunView:
