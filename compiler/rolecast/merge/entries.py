@@ -1,0 +1,219 @@
+"""Bring Rolecast's keys and list elements in a settings file up to date."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rolecast.base.findings import ERROR, WARNING, Finding
+from rolecast.base.outputs import Entry
+from rolecast.merge import claims as kinds
+from rolecast.merge import ranking
+from rolecast.merge.claims import ABSENT, Held, Keys, claim_on, digest, strings_in, telling_string, value_at
+from rolecast.merge.formats import is_toml, parse_text, tree_of
+from rolecast.merge.json_text import JsonText
+from rolecast.merge.toml_text import TomlText
+
+_OWNED_KEYS = (kinds.KEY, kinds.RULE, kinds.DEFAULT)
+
+
+def _shown(keys: Keys) -> str:
+    return "`" + ".".join(keys) + "`"
+
+
+def holders(entries: Sequence[Entry], depth: int) -> Iterator[Held]:
+    """Claims on the tables and lists below `depth` that must be created to hold `entries`."""
+    for entry in entries:
+        for end in range(depth + 1, len(entry.keys) + entry.append):
+            yield Held(kinds.MADE, entry.keys[:end])
+
+
+def _is_version_of(element: Any, identities: set[str], commands: list[str]) -> bool:
+    """Whether `element` is one of Rolecast's, changed by hand."""
+    return isinstance(element, dict) and any(
+        digest(text)[:8] in identities or any(f"{command} " in f"{text} " for command in commands)
+        for _, text in strings_in(element)
+    )
+
+
+class EntryMerge:
+    """One merge into one file. `run` leaves its results in the attributes."""
+
+    def __init__(self, path: str, text: str, owned: Sequence[Held], wanted: Sequence[Entry]) -> None:
+        self.path, self.owned, self.wanted = path, owned, wanted
+        self._parsed = (text, parse_text(path, text))
+        self.document = TomlText(text) if is_toml(path) else JsonText(text)
+        self.scaffold = [claim for claim in owned if claim.kind in (kinds.MADE, kinds.OPENED, kinds.WRAPPED)]
+        self.claims = {claim: claim for claim in map(claim_on, wanted)}  # as wanted, to as recorded
+        self.edited: list[str] = []
+        self.findings: list[Finding] = []
+
+    @property
+    def data(self) -> dict[str, Any]:
+        if self._parsed[0] != self.document.text:
+            self._parsed = (self.document.text, parse_text(self.path, self.document.text))
+        return self._parsed[1]
+
+    def run(self) -> None:
+        absent = {*self._update_keys(), *self._update_lists()}
+        self._add([entry for entry in self.wanted if claim_on(entry) in absent])
+        self._place_rules()
+        self._tidy()
+
+    def _report(self, keys: Keys, code: str, message: str, fix: str, severity: str = ERROR) -> None:
+        self.findings.append(Finding(self.path, self.document.line(keys), code, message, fix, severity))
+
+    def _change(self, keys: Keys, changes: dict[Any, Any]) -> None:
+        """Replace the values in some slots, and remove those that are ABSENT."""
+        if replaced := {slot: value for slot, value in changes.items() if value is not ABSENT}:
+            self.document.replace(keys, replaced)
+        if removed := changes.keys() - replaced.keys():
+            self.document.remove(keys, removed)
+
+    def _note_edit(self, keys: Keys, slot: str | int, changed: bool) -> None:
+        place = keys if isinstance(slot, int) else (*keys, slot)
+        what = f"element {slot + 1} of {_shown(keys)}" if isinstance(slot, int) else _shown(place)
+        if changed:
+            self.edited.append(f"{what} was changed by hand")
+        elif self.document.has_comment(keys, slot):
+            self.edited.append(f"{what} has a comment that would be lost")
+
+    def _update_keys(self) -> Iterator[Held]:
+        """Update and remove keys, and yield the wanted ones that are absent."""
+        data = self.data
+        ours: dict[Keys, list[Held]] = defaultdict(list)
+        for claim in self.owned:
+            if claim.kind in _OWNED_KEYS and claim.keys:
+                ours[claim.keys].append(claim)
+        wanted = {entry.keys: entry for entry in self.wanted if not entry.append}
+        changes: dict[Keys, dict[str, Any]] = defaultdict(dict)
+        for keys in {**ours, **wanted}:
+            entry, value = wanted.get(keys), value_at(data, keys)
+            if value is ABSENT:
+                yield from [claim_on(entry)] if entry else []
+                continue
+            found = digest(value)
+            untouched = any(claim.digest == found for claim in ours[keys])
+            is_ours = untouched or any(claim.kind != kinds.DEFAULT for claim in ours[keys])
+            if entry and entry.default and not untouched:
+                self.claims[claim_on(entry)] = next(
+                    (claim for claim in ours[keys] if claim.kind == kinds.DEFAULT), Held(kinds.DEFAULT, keys)
+                )
+            elif is_ours and (not entry or digest(entry.value) != found):
+                self._note_edit(keys[:-1], keys[-1], not untouched)
+                changes[keys[:-1]][keys[-1]] = entry.value if entry else ABSENT
+            elif entry and not is_ours:
+                self.claims[claim_on(entry)] = Held(kinds.USERS_KEY, keys, found)
+                if digest(entry.value) != found:
+                    message = f"{_shown(keys)} is set here, and the source gives it another value"
+                    fix = "remove it here or in the source, or take it over with `rolecast import`"
+                    self._report(keys, "settings-conflict", message, fix)
+        for keys in sorted(changes, key=len, reverse=True):
+            self._change(keys, changes[keys])
+
+    def _update_lists(self) -> Iterator[Held]:
+        ours: dict[Keys, list[Held]] = defaultdict(list)
+        wanted: dict[Keys, dict[str, Entry]] = defaultdict(dict)
+        for claim in self.owned:
+            if claim.kind == kinds.ITEM:
+                ours[claim.keys].append(claim)
+        for entry in self.wanted:
+            if entry.append:
+                wanted[entry.keys][digest(entry.value)] = entry
+        for keys in {**ours, **wanted}:
+            elements = value_at(self.data, keys)
+            yield from self._update_list(
+                keys, elements if isinstance(elements, list) else [], ours[keys], wanted[keys]
+            )
+
+    def _update_list(
+        self, keys: Keys, elements: list[Any], ours: list[Held], wanted: dict[str, Entry]
+    ) -> list[Held]:
+        found = [digest(element) for element in elements]
+        owned = {claim.digest for claim in ours}
+        present = set(found)
+        absent = {claim_on(entry): entry for key, entry in wanted.items() if key not in present}
+        for key in (wanted.keys() & present) - owned:
+            self.claims[claim_on(wanted[key])] = Held(kinds.USERS_ITEM, keys, key)
+        accounted = {claim.identity for claim in ours if claim.digest in present}
+        lost = {claim.identity for claim in ours} - accounted
+        # A call to Rolecast is recognised even when the lock is gone.
+        commands = [telling_string(entry.value) for entry in absent.values()]
+        commands = [command for command in commands if "rolecast hook" in command]
+        changes: dict[int, Any] = {}
+        seen: Counter[str] = Counter()
+        for index, (key, element) in enumerate(zip(found, elements, strict=True)):
+            seen[key] += 1
+            if key in wanted and (key not in owned or seen[key] == 1):
+                continue
+            if key not in owned and not _is_version_of(element, lost, commands):
+                continue
+            self._note_edit(keys, index, key not in owned)
+            texts = {digest(text)[:8] for _, text in strings_in(element)}
+            # An update keeps its place: Codex approves hooks by position.
+            heir = next((claim for claim in absent if claim.identity in texts), None)
+            changes[index] = absent.pop(heir).value if heir else ABSENT
+        self._change(keys, changes)
+        return list(absent)
+
+    def _holder(self, entry: Entry) -> Keys | None:
+        """The innermost table or list that exists on the way to `entry`, or None if a value is in the way."""
+        keys = entry.keys if entry.append else entry.keys[:-1]
+        data = self.data
+        while (value := value_at(data, keys)) is ABSENT:
+            keys = keys[:-1]
+        needs_list = entry.append and keys == entry.keys
+        if isinstance(value, list if needs_list else dict):
+            return keys
+        if claim_on(entry).kind == kinds.RULE and ranking.is_decision(value):
+            self.document.replace(keys[:-1], {keys[-1]: {ranking.CATCH_ALL: value}}, one_line=True)
+            self.scaffold.append(Held(kinds.WRAPPED, keys))
+            return keys
+        if entry.default:
+            self.claims[claim_on(entry)] = Held(kinds.DEFAULT, keys)
+        else:
+            shape = "a list" if needs_list else "a table of keys"
+            message = f"{_shown(keys)} is not {shape}, so Rolecast cannot add to it"
+            self._report(keys, "settings-conflict", message, f"write it as {shape}, or remove it")
+        return None
+
+    def _add(self, entries: Sequence[Entry]) -> None:
+        groups: dict[Keys, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            if (keys := self._holder(entry)) is not None:
+                groups[keys].append(entry)
+        for keys, group in groups.items():
+            new = [entry.value for entry in group] if group[0].keys == keys else tree_of(group, len(keys))
+            self.scaffold += [*self.document.add(keys, new), *holders(group, len(keys))]
+
+    def _place_rules(self) -> None:
+        rules = [claim for claim in self.claims if claim.kind == kinds.RULE]
+        for claim in rules:
+            keys, key = claim.keys[:-1], claim.keys[-1]
+            if value_at(self.data, claim.keys) is ABSENT:
+                continue
+            table = value_at(self.data, keys)
+            if ranking.is_well_placed(table, key):
+                continue
+            if self.claims[claim].kind == kinds.RULE:
+                self.document.remove(keys, [key])
+                self.document.add(keys, {key: table[key]}, ranking.successor(table, key, table[key]))
+            else:
+                message = f"the last matching key wins, and {_shown(claim.keys)} is out of order"
+                self._report(claim.keys, "rule-order", message, "put stricter rules last", WARNING)
+
+    def _tidy(self) -> None:
+        """Take out the scaffolding that holds nothing any more, innermost first."""
+        kept = []
+        for claim in sorted(set(self.scaffold), key=lambda c: (len(c.keys), c.kind, c.keys), reverse=True):
+            value = value_at(self.data, claim.keys)
+            if not isinstance(value, dict | list):
+                continue
+            if claim.kind == kinds.WRAPPED and list(value) == [ranking.CATCH_ALL]:
+                if not self.document.has_comment(claim.keys[:-1], claim.keys[-1]):
+                    self.document.replace(claim.keys[:-1], {claim.keys[-1]: value[ranking.CATCH_ALL]})
+            elif claim.kind == kinds.WRAPPED or self._is_wanted(claim.keys) or not self.document.tidy(claim):
+                kept.append(claim)
+        self.scaffold = kept
+
+    def _is_wanted(self, keys: Keys) -> bool:
+        return any(entry.keys[: len(keys)] == keys for entry in self.wanted)

@@ -1,0 +1,98 @@
+"""Read and write whole JSON, JSONC and TOML files."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rolecast.base.findings import FindingError
+from rolecast.base.outputs import Entry
+
+BOM = b"\xef\xbb\xbf"
+JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+JSON_COMMENT = r"//[^\r\n]*+|/\*[\s\S]*?\*/"
+_REPAIR = "repair the file by hand; Rolecast has not changed it"
+
+
+def is_toml(path: str) -> bool:
+    return path.lower().endswith(".toml")
+
+
+def decode(path: str, content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise FindingError(path, line, "not-utf8", "the file is not UTF-8", "save it as UTF-8") from None
+
+
+def encode_like(original: bytes | None, text: str) -> bytes:
+    return (BOM if original and original.startswith(BOM) else b"") + text.encode()
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return match[1] or re.sub(r"[^\n]", " ", match[0])
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        plain = re.sub(f"({JSON_STRING})|{JSON_COMMENT}", _blanked, text)
+        plain = re.sub(rf"({JSON_STRING}|[\[{{]\s*,)|,(?=\s*[\]}}])", _blanked, plain)
+        return json.loads(plain) if plain.strip(" \t\r\n") else {}
+
+
+def parse_text(path: str, text: str) -> dict[str, Any]:
+    try:
+        if is_toml(path):
+            import tomllib
+
+            return tomllib.loads(text)
+        data = _parse_json(text)
+    except (ValueError, RecursionError) as error:
+        if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
+            line, fix = line_at(text, conflict.start()), "resolve the conflict, then build again"
+            raise FindingError(path, line, "merge-conflict", "the file has conflict markers", fix) from None
+        place = re.search(r"line (\d+)", str(error))
+        line = int(place[1]) if place else line_at(text, len(text.rstrip()))
+        message = f"the file is not valid {'TOML' if is_toml(path) else 'JSON'}: {error}"
+        raise FindingError(path, line, "settings-syntax", message, _REPAIR) from None
+    if not isinstance(data, dict):
+        raise FindingError(path, 1, "settings-syntax", "the file does not hold a JSON object", _REPAIR)
+    return data
+
+
+def load(path: str, content: bytes) -> dict[str, Any]:
+    """The data of a JSON, JSONC or TOML file. A fault raises a `FindingError`."""
+    return parse_text(path, decode(path, content))
+
+
+def tree_of(entries: Sequence[Entry], depth: int = 0) -> dict[str, Any]:
+    """The entries as nested data, in their order, without their first `depth` keys."""
+    tree: dict[str, Any] = {}
+    for entry in entries:
+        table = tree
+        for key in entry.keys[depth:-1]:
+            table = table.setdefault(key, {})
+        if entry.append:
+            table.setdefault(entry.keys[-1], []).append(entry.value)
+        else:
+            table[entry.keys[-1]] = entry.value
+    return tree
+
+
+def serialize(path: str, data: dict[str, Any]) -> str:
+    if is_toml(path):
+        from rolecast.merge.toml_text import document
+
+        return document(data)
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
