@@ -9,10 +9,11 @@ from support.hosts import RealHost, compact, edit, fail, hang, on_hosts, read, s
 def test_a_host_makes_the_scripted_moves_and_resumes_after_compaction(project, host):
     real = RealHost(host, project)
     moves = shell("echo sum$((1+1))"), write("a.txt", "one\n"), edit("a.txt", "one", "two"), read("a.txt")
-    run = real.run(*moves, say("the last word"))
+    run = real.run(shell("rolecast --version > version"), *moves, say("the last word"))
     assert run.exit_code == 0, run
     assert project.read("a.txt") == "two\n"
-    assert "sum2" in run.results[0]
+    assert project.read("version").startswith("rolecast ")
+    assert "sum2" in run.results[1]
     assert "two" in run.results[-1]
     assert "the last word" in run.stdout
 

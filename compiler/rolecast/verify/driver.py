@@ -57,7 +57,7 @@ def _overlay(present: Any, settings: Any) -> Any:
 
 
 def prepare_home(driver: Data, sandbox: Sandbox, project: Path) -> dict[str, str]:
-    """Point the host at the scripted model and trust `project`, in the scratch home. Returns its variables."""
+    """Point the host at the scripted model and make it trust `project`. Returns the host's variables."""
     values = {
         "url": sandbox.url,
         "home": str(sandbox.home),

@@ -51,6 +51,8 @@ def can_isolate() -> bool:
 
 def create_sandbox(home: Path, path: Sequence[str]) -> Sandbox:
     (home / "tmp").mkdir(parents=True, exist_ok=True)
+    for profile in (".profile", ".zprofile"):  # a login shell would reset PATH
+        (home / profile).write_text('export PATH="$SANDBOX_PATH"\n')
     with socket.socket() as probe:
         probe.bind((LOOPBACK, 0))
         return Sandbox(home.resolve(), tuple(path), probe.getsockname()[1])
@@ -81,6 +83,7 @@ def run_in(
     timeout: float = TIMEOUT,
 ) -> Outcome:
     environment = {**_environment(sandbox), "PWD": str(cwd), **env}
+    environment["SANDBOX_PATH"] = environment["PATH"]
     job = {
         "command": [shutil.which(command[0], path=environment["PATH"]) or command[0], *command[1:]],
         "cwd": str(cwd),
