@@ -7,7 +7,7 @@ from rolecast.base.model import Item, Kit, Target
 from rolecast.base.outputs import File, Output
 from rolecast.render.serialize import json_bytes
 
-_TAGGED = ("roles", "modes", "stacks", "concerns")
+_TAGGED = ("always_for", "modes", "stacks", "concerns", "roles", "except_roles")
 
 
 def render_expertise(kit: Kit, target: Target) -> Iterator[Output]:
@@ -26,7 +26,7 @@ def _record(module: Item) -> dict[str, object]:
     lists = {key: tags(_as_list(module.fields.get(key))) for key in _TAGGED}
     lists["detect"] = _as_list(module.fields.get("detect"))
     always = bool(module.fields.get("always"))
-    if not (always or lists["modes"] or lists["stacks"] or lists["concerns"]):
+    if not always and not any(lists[key] for key in ("always_for", "modes", "stacks", "concerns")):
         # A library of plain notes is usable as it is: each folder and file name is a concern.
         lists["concerns"] = tags(module.id.split("/"))
     record = {"id": module.id, "description": module.fields.get("description"), "always": always, **lists}

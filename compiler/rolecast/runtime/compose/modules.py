@@ -56,13 +56,19 @@ def read_index(runtime: str) -> list[Module]:
 
 
 def known(modules: list[Module], key: str) -> list[str]:
-    return sorted({word for module in modules for word in module.get(key, ())})
+    keys = ("roles", "always_for", "except_roles") if key == "roles" else (key,)
+    return sorted({word for module in modules for each in keys for word in module.get(each, ())})
 
 
 def gather(runtime: str, modules: list[Module], request: Request) -> list[Picked]:
     """The role's modules in the order always, mode, stack, concern. The first mention of one wins."""
-    allowed = [module for module in modules if request.role in module.get("roles", [request.role])]
-    layers = {module["id"]: "always" for module in allowed if module.get("always")}
+    role = request.role
+    allowed = [
+        module
+        for module in modules
+        if role in module.get("roles", [role]) and role not in module.get("except_roles", ())
+    ]
+    layers = {m["id"]: "always" for m in allowed if m.get("always") or role in m.get("always_for", ())}
     for layer, words in (("mode", request.modes), ("stack", request.stacks), ("concern", request.concerns)):
         for word in words:
             for module in allowed:
