@@ -65,6 +65,8 @@ def test_a_damaged_graph_is_not_taken_for_no_graph(project):
     agent = Agent(compile_graph(project))
     project.write({".rolecast/runtime/pipeline.json": "<<<<<<< HEAD"})
     assert agent.event("phase_enter", "plan", expect=1)["error"]["code"] == "damaged-pipeline"
+    (project / ".rolecast/runtime/pipeline.json").unlink()
+    assert agent.event("phase_enter", "plan", expect=1)["error"]["code"] == "missing-runtime"
 
 
 def test_a_message_cannot_steer_the_terminal(project):

@@ -37,7 +37,7 @@ def test_one_of_many_inits_of_an_id_creates_it(project):
     assert project.json("status")["event_count"] == 1
 
 
-@pytest.mark.parametrize("variable", ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "ROLECAST_RUN"])
+@pytest.mark.parametrize("variable", ["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "ROLECAST_RUN"])
 def test_two_agents_on_two_runs_do_not_cross(project, variable):
     agents = [({variable: "one"}, "plan"), ({variable: "two"}, "execute")]
     ids = at_once(lambda number: project.json("capture", "init", env=agents[number][0])["run_id"], 2)
@@ -54,7 +54,7 @@ def test_two_agents_on_two_runs_do_not_cross(project, variable):
 
 
 def test_a_session_that_resumed_a_run_stays_on_it(project):
-    first, session = Agent(project), {"CODEX_THREAD_ID": "../resumed"}
+    first, session = Agent(project), {"CODEX_SESSION_ID": "../resumed"}
     project.run("next", env=session)
     second = Agent(project)
     assert project.json("status", env=session)["run_id"] == first.id

@@ -213,3 +213,9 @@ def test_a_run_follows_the_graph_of_a_plugin(project):
 @pytest.mark.parametrize("typed", ["plan_review", "Plan-Review", "/rc:plan-review", "rc/plan-review"])
 def test_a_workflow_is_found_however_it_is_typed(project, typed):
     assert Agent(project).event("Phase-Enter", typed, "--status", "In-Progress")["phase"] == "plan-review"
+
+
+def test_a_global_graph_serves_a_project_that_compiled_only_hooks(project):
+    compile_graph(project)
+    (project / ".rolecast").rename(project.home / ".rolecast")
+    assert Agent(project.write({".rolecast/runtime/hooks.json": "{}"})).next() == ("enter", "specify")

@@ -37,6 +37,7 @@ def new_books() -> Record:
         "config_text": None,
         "depth_chosen": False,
         "runtime": None,
+        "compiled": False,
         "notes": "",
         "summarised": [],  # the kinds of summary written since anything else happened
         "last_capture_path": None,
@@ -74,7 +75,7 @@ def _start(books: Record, event: Record) -> None:
     if books["created_at"] is None:
         books.update(created_at=event["created_at"], phase=event.get("phase"), runtime=event.get("runtime"))
         books.update(run_id=event.get("run_id"), status=event.get("status") or "starting")
-        books["depth_chosen"] = bool(event.get("depth_chosen"))
+        books.update({key: bool(event.get(key)) for key in ("depth_chosen", "compiled")})
         _configure(books, event)
 
 

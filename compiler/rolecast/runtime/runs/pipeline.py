@@ -61,9 +61,10 @@ def default_pipeline() -> dict[str, Record]:
 
 
 def find_runtime(root: str) -> str | None:
-    """The project's compiled runtime folder, else the user's."""
-    folders = (os.path.normpath(os.path.join(top, RUNTIME)) for top in (root, os.path.expanduser("~")))
-    return next(filter(os.path.isdir, folders), None)
+    """The project's compiled runtime folder, else the user's. One that has workflows comes first."""
+    folders = [os.path.normpath(os.path.join(top, RUNTIME)) for top in (root, os.path.expanduser("~"))]
+    with_graph = [folder for folder in folders if os.path.exists(os.path.join(folder, PIPELINE))]
+    return next(filter(os.path.isdir, with_graph + folders), None)
 
 
 def load_pipeline(runtime: str | None) -> dict[str, Record] | None:

@@ -105,7 +105,8 @@ def start_run(root: str, state: str | None, run_id: str | None, wishes: Wishes) 
     runtime = wishes.runtime and os.path.abspath(wishes.runtime)
     if runtime and not os.path.isdir(runtime):
         raise RolecastError("missing-runtime", f"{runtime} is not a folder", "name a compiled runtime folder")
-    workflows = load_pipeline(runtime or find_runtime(root)) or default_pipeline()
+    compiled = load_pipeline(runtime or find_runtime(root))
+    workflows = compiled or default_pipeline()
     config = {
         "request": wishes.request or "",
         "depth": wishes.depth or DEFAULT_DEPTH,
@@ -116,6 +117,7 @@ def start_run(root: str, state: str | None, run_id: str | None, wishes: Wishes) 
         "status": wishes.status,
         "project_root": root,
         "runtime": runtime,
+        "compiled": compiled is not None,
         "depth_chosen": bool(wishes.depth),
     }
 

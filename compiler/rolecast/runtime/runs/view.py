@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from rolecast.base.errors import RolecastError
-from rolecast.runtime.runs.books import untouched
+from rolecast.runtime.runs.books import FINISHED, untouched
 from rolecast.runtime.runs.log import CONFIG, Journal, read_books
 from rolecast.runtime.runs.pipeline import default_pipeline, find_runtime, load_pipeline, workflow_name
 
@@ -37,15 +35,14 @@ class RunView:
     def __init__(self, run: Run, books: Record) -> None:
         self.run = run
         self.books = books
-        given = books["runtime"]
-        if given and not os.path.isdir(given):
-            # To go on with the default graph would drop this run's gates without a word.
-            message = f"this run follows the workflows in {given}, which is gone"
-            raise RolecastError(
-                "missing-runtime", message, "run `rolecast capture init --run ID --runtime DIR`"
-            )
-        self.runtime: str | None = given or find_runtime(run.root)
+        self.runtime: str | None = books["runtime"] or find_runtime(run.root)
         compiled = load_pipeline(self.runtime)
+        if compiled is None and books["compiled"] and books["status"] not in FINISHED:
+            # To go on with the default graph would drop this run's gates without a word.
+            fix = "run `rolecast export build`; for a plugin, `rolecast capture init --run ID --runtime DIR`"
+            raise RolecastError(
+                "missing-runtime", "the compiled workflows that this run follows are gone", fix
+            )
         self.compiled = compiled is not None
         self.workflows = compiled or default_pipeline()
         self.config: Record = books["config"]
