@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def declared_name(node: Node, content: bytes) -> tuple[str, str, bool]:
     """The owner (`A` in `A::f`), the name, and whether it names a function rather than a pointer to one."""
-    owners = []
+    owners: list[str] = []
     is_function = False
     while True:
         kind = node.type

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 DOC_LENGTH = 160
 VALUE_LENGTH = 120
 SIGNATURE_LENGTH = 4000
+_LONGEST_COMMENT = 300  # lines; each step back costs a walk over the siblings
 
 # Parents that add only keywords or decorators to a definition.
 _WRAPPERS = frozenset(
@@ -66,9 +67,9 @@ def last_line(node: Node, content: bytes) -> int:
     """The node's last line, without the comments that an indented block takes in after its last statement."""
     end = node.end_byte
     line = content[content.rfind(b"\n", 0, end - 1) + 1 : end].lstrip()
-    if line.startswith(b"#") and node.child_count:
-        while children := [child for child in node.children if not child.is_extra]:
-            node = children[-1]
+    if line.startswith(b"#"):
+        while (children := node.children) and children[-1].end_byte == node.end_byte:
+            node = next((child for child in reversed(children) if not child.is_extra), children[-1])
     row, column = node.end_point
     return row + 1 if column else row
 
@@ -119,8 +120,8 @@ def comment_line(text: str) -> str:
 def docstring(block: Node, content: bytes) -> str:
     """The first line of the string that opens a Python block."""
     first = block.named_child(0) if block.named_child_count else None
-    while first and first.is_extra:
-        first = first.next_named_sibling
+    if first and first.is_extra:
+        first = next((child for child in block.named_children if not child.is_extra), None)
     string = first.child(0) if first and first.type == "expression_statement" else None
     if string and string.type == "string" and string.child_count > 2:
         return _first_line(text_of(string.children[1], content).split("\n", 4)[:4])
@@ -147,6 +148,8 @@ def preamble(node: Node, content: bytes) -> tuple[int, str]:
         return start + 1, ""
     comments: list[str] = []
     while (above := _before(node)) and last_line(above, content) >= top:
+        if len(comments) == _LONGEST_COMMENT:
+            return start + 1, ""
         if above.type in _ATTRIBUTES:
             start = above.start_point[0]
         elif "comment" in above.type and _opens_line(above, content):
@@ -163,7 +166,7 @@ def file_doc(root: Node, content: bytes) -> str:
         return doc
     blocks: list[str] = []
     bottom = -1
-    for child in root.children:
+    for child in root.children[:_LONGEST_COMMENT]:
         if "comment" not in child.type:
             break
         if child.start_point[0] > bottom:

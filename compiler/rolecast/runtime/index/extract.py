@@ -57,7 +57,8 @@ def _names(kind: str, captures: Captures, content: bytes) -> tuple[str, str, str
     if "declarator" in captures:
         owner, name, is_function = declared_name(captures["declarator"][0], content)
         return owner, name, "prototype" if is_function and kind in _VALUES and kind != "type" else kind
-    name = text_of(captures["name"][0], content)
+    parts = captures["name"]  # two for a name such as `operator +`
+    name = content[parts[0].start_byte : parts[-1].end_byte].decode(errors="replace")
     if not name.isidentifier():
         name = _type_name(name) if kind == "impl" else name.strip("\"'`:").replace("::", ".")
         name = describe.clip(" ".join(name.split()), describe.VALUE_LENGTH)
@@ -73,6 +74,8 @@ def _described(node: Node, kind: str, captures: Captures, content: bytes) -> tup
         return describe.short_signature(outer, content), doc, start, last_line(outer, content)
     holder = captures["value"][0] if "value" in captures else node
     body = captures["body"][0] if "body" in captures else holder.child_by_field_name("body")
+    if not body and node.child_count and node.children[-1].type == "end":
+        body = node.children[-1]  # Ruby has no node for an empty body
     stop = body.start_byte if body else node.end_byte
     if body and body.type == "block":
         doc = describe.docstring(body, content) or doc
@@ -80,7 +83,7 @@ def _described(node: Node, kind: str, captures: Captures, content: bytes) -> tup
     return describe.signature(head, stop, content), doc, start, last_line(outer, content)
 
 
-def _code_record(language: Language, root: Node, content: bytes) -> Record:
+def _definitions(language: Language, root: Node, content: bytes) -> tuple[list[Row], list[tuple[int, str]]]:
     rows: list[Row] = []
     imports: dict[tuple[int, str], None] = {}
     claimed = set()
@@ -103,7 +106,7 @@ def _code_record(language: Language, root: Node, content: bytes) -> Record:
             continue
         claimed.add(name_at)
         owner, name, kind = _names(kind, captures, content)
-        if not name or name == "_":
+        if not name or (name == "_" and kind in _VALUES):
             continue
         if scopes[-1][0] == -negated_end and parent_kind in _LISTED and kind in _LISTED:
             # `int a, b;` and `a = b = 0` define siblings.
@@ -115,9 +118,16 @@ def _code_record(language: Language, root: Node, content: bytes) -> Record:
         qualified = f"{prefix}{owner}.{name}" if owner else prefix + name
         rows.append((qualified, name, kind, signature, doc, first, last, level + 1))
         scopes.append((-negated_end, qualified + ".", kind, level + 1, kind in CALLABLE))
-    return Record(rows, list(imports), describe.file_doc(root, content), root.has_error)
+    return rows, list(imports)
 
 
 def extract(language: Language, content: bytes) -> Record:
-    root = syntax.parse_leniently(language, content)
-    return (document_record if language.document else _code_record)(language, root, content)
+    root, partial = syntax.parse_leniently(language, content)
+    if language.document:
+        return document_record(language, root, content)
+    rows, imports = _definitions(language, root, content)
+    if partial and language.name == "sql":
+        from rolecast.runtime.index.sql_statements import statement_rows
+
+        rows = statement_rows(content, rows)
+    return Record(rows, imports, describe.file_doc(root, content), partial)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 
 from rolecast.base.errors import USAGE, RolecastError
 from rolecast.base.hashing import hash_bytes
@@ -78,6 +79,8 @@ def _checked(store: Store, select: Callable[[], list[int]]) -> list[tuple[File, 
             ids = select()
             sql = "SELECT path, hash, record FROM files WHERE id = ?"
             rows = {id: store.db.execute(sql, (id,)).fetchone() for id in {id >> POSITION_BITS for id in ids}}
+        if None in rows.values():
+            raise sqlite3.DatabaseError("a symbol has no file")
         files = {}
         for id, (path, digest, packed) in rows.items():
             try:
@@ -195,7 +198,7 @@ def _only(name: str, found: list[tuple[File, Entry]], total: int) -> tuple[File,
 
 
 def _in_file(root: str, state: str, typed_path: str, name: str) -> list[tuple[File, Entry]]:
-    file = load_file(root, state, sources.locate(root, typed_path))
+    file = load_file(root, state, sources.locate(root, typed_path, root_first=True))
     entries = [entry for entry in file.entries if entry.kind != "impl"]
     found = [entry for entry in entries if entry.id == f"{file.path}:{name}"] or [
         entry for entry in entries if f".{entry.qualified}".endswith(f".{_dotted(name)}")

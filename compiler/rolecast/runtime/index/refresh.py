@@ -15,26 +15,43 @@ if TYPE_CHECKING:
     from rolecast.runtime.index.store import Store
 
 # Up to this many files, a refresh costs about as much as starting Python.
-SMALL_PROJECT = 500
+SMALL_PROJECT = 200
+WATCHED_FILES = 1000
+_TICK_NS = 20_000_000  # file times lag the clock
 
 
 def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-def _checkout_stamp(root: str) -> str:
-    """Changes when git switches branches, pulls or stages."""
+def _git_index(root: str) -> str:
+    """The file that git rewrites when it switches branches, pulls or stages."""
     git = os.path.join(root, ".git")
     if os.path.isfile(git):  # a worktree or submodule
         with open(git, encoding="utf-8", errors="replace") as file:
             git = os.path.join(root, file.read().removeprefix("gitdir:").strip())
-    return sources.stamp(os.path.join(git, "index")) or ""
+    return os.path.join(git, "index")
 
 
 def refresh_is_due(store: Store) -> bool:
-    """Whether a query should start with a refresh: one is cheap, or git has moved files since the last."""
-    small = not store.value("SELECT 1 FROM files LIMIT 1 OFFSET ?", SMALL_PROJECT)
-    return small or store.noted("checkout") != _checkout_stamp(store.root)
+    """Whether a query should start with a refresh. This takes the same time on a project of any size.
+
+    It looks at git's index, and at the most recently indexed files and their folders: work goes on
+    where it last did.
+    """
+    sql = "SELECT path, stamp FROM files ORDER BY id DESC LIMIT ?"
+    recent = store.db.execute(sql, (WATCHED_FILES,)).fetchall()
+    if len(recent) <= SMALL_PROJECT or any(
+        sources.stamp(f"{store.root}/{path}") != old for path, old in recent
+    ):
+        return True
+    folders = {""}
+    for path, _ in recent:
+        while (path := path.rpartition("/")[0]) not in folders:
+            folders.add(path)
+    listed_at = int(store.noted("listed_at") or 0)
+    watched = [_git_index(store.root), *(f"{store.root}/{folder}" for folder in folders)]
+    return any(sources.changed_since(path, listed_at) for path in watched)
 
 
 def _differences(store: Store, stamps: dict[str, str]) -> tuple[list[tuple[str, str]], list[str]]:
@@ -49,7 +66,7 @@ def refresh(store: Store, mode: str = "") -> dict[str, Any]:
     """Index what changed, or everything if `mode` is `build`. With no `mode`, write only if there is need."""
     from rolecast.runtime.index.listing import list_files
 
-    checkout = _checkout_stamp(store.root)
+    listed_at = time.time_ns() - _TICK_NS
     paths = list_files(store.root, store.state)
     stamps = {path: stamp for path in paths if (stamp := sources.stamp(f"{store.root}/{path}"))}
 
@@ -68,11 +85,13 @@ def refresh(store: Store, mode: str = "") -> dict[str, Any]:
             "mode": mode or "refresh",
         }
         store.note("last_run", json.dumps({**run, "completed_at": now()}))
-        store.note("checkout", checkout)
+        store.note("listed_at", str(listed_at))
         return {**run, "updated_file_count": updated, "removed_file_count": len(gone)}
 
-    if mode or store.noted("checkout") != checkout or any(_differences(store, stamps)):
+    if mode or any(_differences(store, stamps)):
         return store.write(update)
+    if len(stamps) > SMALL_PROJECT:
+        store.write(lambda: store.note("listed_at", str(listed_at)))
     return {}
 
 

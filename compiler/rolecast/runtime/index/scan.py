@@ -89,7 +89,7 @@ def _batches(root: str, tasks: list[Task]) -> Iterator[list[Scanned]]:
     workers = min(cores, len(batches) // 2, 60)  # Windows allows 61
     pool = None
     if workers > 1:
-        from concurrent.futures import ProcessPoolExecutor
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
         try:
             pool = ProcessPoolExecutor(workers, initializer=_start_worker)
@@ -100,6 +100,11 @@ def _batches(root: str, tasks: list[Task]) -> Iterator[list[Scanned]]:
         return
     try:
         yield from pool.map(_scan_batch, [root] * len(batches), batches)
+    except BrokenExecutor as error:
+        fix = "run the command again; if a generated file is the cause, add it to .gitignore"
+        raise RolecastError(
+            "index-unavailable", "a process that parses files crashed or was killed", fix
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 import time
 
@@ -17,10 +18,11 @@ _MINIFIED_LINE = 500
 _CLOCK_STEP_NS = 2_000_000_000
 
 
-def locate(root: str, typed: str) -> str:
+def locate(root: str, typed: str, *, root_first: bool = False) -> str:
     """The project path of a file named from the working folder or, failing that, from the root."""
+    bases = (root, os.getcwd()) if root_first else (os.getcwd(), root)
     spellings = (typed, typed.replace("\\", "/"))
-    tried = [os.path.join(base, spelling) for spelling in spellings for base in (os.getcwd(), root)]
+    tried = [os.path.join(base, spelling) for spelling in spellings for base in bases]
     found = os.path.realpath(next((path for path in tried if os.path.lexists(path)), tried[0]))
     if not is_inside(root, found):
         raise RolecastError(
@@ -48,6 +50,14 @@ def stamp(path: str, *, settled: bool = False) -> str | None:
     return f"{seen.st_size} {seen.st_mtime_ns} {seen.st_ctime_ns} {seen.st_ino}"
 
 
+def changed_since(path: str, moment_ns: int) -> bool:
+    try:
+        seen = os.stat(path)
+    except OSError:
+        return False
+    return moment_ns <= max(seen.st_mtime_ns, seen.st_ctime_ns) <= time.time_ns()
+
+
 def read_text(root: str, path: str, largest: int = LARGEST_READ) -> bytes:
     """The file with LF line ends and no byte order mark."""
     full = os.path.realpath(os.path.join(root, path))
@@ -63,9 +73,12 @@ def read_text(root: str, path: str, largest: int = LARGEST_READ) -> bytes:
 
 
 def unfit(path: str, content: bytes) -> str:
-    """Why the text is not worth parsing (`huge` or `minified`), or nothing."""
+    """Why the text is not worth parsing (`huge`, `minified` or `too-deep`), or nothing."""
     if len(content) > LARGEST_PARSED:
         return "huge"
+    # The YAML grammar overruns a buffer, and crashes the process, at about 250 levels.
+    if path.lower().endswith((".yaml", ".yml")) and re.search(rb"(?m)^(?: |[-?:] ){200}", content):
+        return "too-deep"
     packed = len(content) > _MINIFIED_LINE * (content.count(b"\n") + 4)
     return "minified" if path.lower().endswith(".min.js") or (packed and not path.endswith(".md")) else ""
 

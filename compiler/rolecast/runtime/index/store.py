@@ -159,7 +159,7 @@ class Store:
 def _discard(path: str, seen: str | None) -> None:
     with FileLock(path + ".lock"):
         if sources.stamp(path) == seen:  # otherwise another process has already replaced it
-            remove_if_present(path)
+            os.truncate(path, 0)  # not removed: others may have it open
             remove_if_present(path + "-journal")
 
 
@@ -175,7 +175,6 @@ def with_store(
         try:
             if damaged and not scratch:
                 _discard(path, seen)
-            seen = sources.stamp(path)
             if damaged and scratch:
                 store.path = ""  # leave the saved one unread
             damaged = False
@@ -186,10 +185,10 @@ def with_store(
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_BUSY":
                 break
-            if name == "SQLITE_READONLY_DBMOVED":
+            if name == "SQLITE_READONLY_DBMOVED":  # the state folder was deleted meanwhile
                 continue
             if not (isinstance(error, OSError) or name.startswith(_UNWRITABLE)):
-                damaged = True
+                damaged, seen = True, sources.stamp(path)
             elif must_save or scratch:
                 break
             else:

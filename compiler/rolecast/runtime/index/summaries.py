@@ -11,20 +11,23 @@ if TYPE_CHECKING:
     from rolecast.runtime.index.record import Entry
 
 GENERATOR = "tree-sitter"
-# Signatures and line numbers run to about three bytes a token.
-L0_BYTES = 300
-L1_BYTES = 6000
-_NOTE_BYTES = 350
+L0_TOKENS = 100
+L1_TOKENS = 2000
+_NOTE_TOKENS = 100
+_PLAIN = b"abcdefghijklmnopqrstuvwxyz "
 _DATA = ("variable", "constant", "field", "macro")
 
 
 def _size(lines: list[str]) -> int:
-    return sum(len(line.encode(errors="replace")) + 1 for line in lines)
+    """Tokens, estimated on the high side. Marks, digits and capitals cost more than lower-case words."""
+    text = "\n".join([*lines, ""]).encode(errors="replace")
+    return (2 * len(text) + 5 * len(text.translate(None, _PLAIN)) + 5) // 10
 
 
 def _clip(text: str, size: int) -> str:
-    encoded = text.encode(errors="replace")
-    return text if len(encoded) <= size else encoded[: size - 3].decode(errors="ignore") + "..."
+    while (actual := _size([text])) > max(size, 5):
+        text = text[: max(len(text) * size // actual - 4, 0)] + "..."
+    return text
 
 
 def _leading(lines: list[str], size: int) -> list[str]:
@@ -43,7 +46,7 @@ def _heading(file: File) -> str:
     doc = file.record.doc
     if file.note:
         doc = " ".join(file.content[:400].decode(errors="replace").strip().partition("\n")[0].split())
-    return f"{file.path} ({facts})" + (f": {_clip(doc, 150)}" if doc else "")
+    return f"{file.path} ({facts})" + (f": {_clip(doc, 45)}" if doc else "")
 
 
 def file_l0(file: File) -> str:
@@ -56,17 +59,17 @@ def file_l0(file: File) -> str:
     top.sort(key=lambda entry: (entry.name.startswith("_"), entry.kind in _DATA))
     names = list(dict.fromkeys(entry.name for entry in top))
     line = _heading(file)
-    shown = _leading([f"{name}," for name in names], L0_BYTES - _size([line]) - 18)
+    shown = _leading([f"{name}," for name in names], L0_TOKENS - _size([line]) - 6)
     if names:
         more = f" +{len(names) - len(shown)} more" if len(shown) < len(names) else ""
         line += f" | {' '.join(shown).removesuffix(',')}{more}"
-    return _clip(line, L0_BYTES)
+    return _clip(line, L0_TOKENS)
 
 
 def symbol_l0(entry: Entry) -> str:
-    doc = f"  # {_clip(entry.doc, 100)}" if entry.doc else ""
+    doc = f"  # {_clip(entry.doc, 30)}" if entry.doc else ""
     head = f"{entry.id} [{entry.kind} {entry.start}-{entry.end}] {entry.signature}"
-    return _clip(head, L0_BYTES - _size([doc])) + doc
+    return _clip(head, L0_TOKENS - _size([doc])) + doc
 
 
 def outline_line(entry: Entry, indent: int, *, doc: bool = False) -> str:
@@ -83,7 +86,7 @@ def _without_locals(entries: list[Entry]) -> list[Entry]:
 
 
 def _fitted(entries: list[Entry], size: int) -> tuple[list[str], list[str]]:
-    """The outline's lines within `size`, and what had to go: doc lines first, then the least telling entries."""
+    """The lines that fit, and whether docs had to go. They go first, then the least telling entries."""
     top = min((entry.level for entry in entries), default=0)
     lines = [outline_line(entry, entry.level - top, doc=True) for entry in entries]
     if _size(lines) <= size:
@@ -102,10 +105,10 @@ def _fitted(entries: list[Entry], size: int) -> tuple[list[str], list[str]]:
 def _l1(file: File, head: list[str], imports: list[tuple[int, str]], entries: list[Entry]) -> str:
     from shlex import quote
 
-    room = L1_BYTES - _NOTE_BYTES - 2 * len(file.path) - _size(head)
+    room = L1_TOKENS - _NOTE_TOKENS - 2 * _size([file.path]) - _size(head)
     wanted = _size([outline_line(entry, entry.level) for entry in entries])
     import_lines = _leading(
-        [f"{line} {_clip(text, 300)}" for line, text in imports], max(room // 5, room - wanted)
+        [f"{line} {_clip(text, 100)}" for line, text in imports], max(room // 5, room - wanted)
     )
     lines, left_out = _fitted(_without_locals(entries), room - _size(import_lines))
     if len(lines) < len(entries):
@@ -146,4 +149,4 @@ def symbol_l1(file: File, entry: Entry) -> str:
         for line, text in file.record.imports
         if not used.isdisjoint(re.findall(r"\w+(?![\w./]|::)", text.rpartition("import ")[2]))
     ]
-    return _l1(file, [_clip(entry.as_line(), L1_BYTES * 3 // 4)], imports, members)
+    return _l1(file, [_clip(entry.as_line(), L1_TOKENS * 3 // 4)], imports, members)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from functools import cache
 
 import tree_sitter
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 
     Match = tuple[int, dict[str, list[Node]]]
 
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_CHUNK = 65536
+_PARSE_SECONDS = 3
 
 
 @cache
@@ -29,20 +31,39 @@ def _query(language: Language) -> tree_sitter.Query:
     return tree_sitter.Query(_grammar(language), query_text(language))
 
 
-def spaces_for(text: bytes) -> bytes:
-    """Spaces in place of `text`, so that offsets and line numbers hold."""
-    return text.translate(_SPACES)
-
-
 def parse(language: Language, content: bytes) -> Node:
-    return tree_sitter.Parser(_grammar(language)).parse(content).root_node
+    """The syntax tree. It covers only the start of a file on which the grammar takes quadratic time."""
+    parser = tree_sitter.Parser(_grammar(language))
+    if len(content) <= _CHUNK:
+        return parser.parse(content).root_node
+    deadline = time.process_time() + _PARSE_SECONDS
 
+    def read(offset: int, _: object) -> bytes:
+        return content[offset : offset + _CHUNK] if time.process_time() < deadline else b""
 
-def parse_leniently(language: Language, content: bytes) -> Node:
-    root = parse(language, content)
-    if root.has_error and language.blank:
-        return parse(language, re.sub(language.blank, lambda found: spaces_for(found[0]), content))
+    root = parser.parse(read).root_node
+    deadline = float("inf")  # a query's predicates read the text again
     return root
+
+
+def parse_leniently(language: Language, content: bytes) -> tuple[Node, bool]:
+    """The best tree to be had, and whether it may lack something."""
+    root = parse(language, content)
+    if root.end_byte < len(content.rstrip()):
+        return root, True
+    if language.document or not (
+        root.has_error or (language.misread and re.search(language.misread, content))
+    ):
+        return root, root.has_error
+    from rolecast.runtime.index import repairs
+
+    if (repaired := repairs.blanked(content, language.repairs)) != content:
+        root = parse(language, repaired)
+    if not root.has_error:
+        return root, False
+    if (balanced := repairs.without_unclosed_brackets(root, repaired)) != repaired:
+        return max(parse(language, balanced), root, key=lambda tree: len(matches(language, tree))), True
+    return root, True
 
 
 def matches(language: Language, root: Node) -> list[Match]:

@@ -1,5 +1,5 @@
 (namespace_declaration name: (_) @name) @namespace
-(file_scoped_namespace_declaration name: (_) @name) @namespace @rest
+(file_scoped_namespace_declaration name: (_) @name ";" @body) @namespace @rest
 (class_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
 (struct_declaration name: (_) @name) @struct
@@ -10,9 +10,9 @@
 (method_declaration name: (_) @name) @method
 (local_function_statement name: (_) @name) @function
 (constructor_declaration name: (_) @name) @constructor
-(destructor_declaration name: (_) @name) @constructor
-(operator_declaration operator: _ @name) @method
-(conversion_operator_declaration "operator" @name) @method
+(destructor_declaration "~" @name name: (_) @name) @constructor
+(operator_declaration "operator" @name operator: _ @name) @method
+(conversion_operator_declaration "operator" @name type: (_) @name) @method
 (indexer_declaration "this" @name [(accessor_list) (arrow_expression_clause)] @body) @property
 (property_declaration name: (_) @name [(accessor_list) (arrow_expression_clause)] @body) @property
 (event_declaration name: (_) @name (accessor_list) @body) @property

@@ -18,6 +18,11 @@
 (return_statement (class name: (_) @name) @class)
 (variable_declarator value: (call_expression function: (identifier) @_call (#eq? @_call "require"))) @import
 (variable_declarator name: (identifier) @name) @variable
+(variable_declarator
+  name: [
+    (array_pattern (identifier) @name)
+    (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+  ]) @variable
 (import_statement) @import
 (export_statement source: (_)) @import
 [(arrow_function) (function_expression) (for_statement)] @local

@@ -5,6 +5,7 @@
 (enum_body [(property_identifier) @name @constant (enum_assignment name: (_) @name) @constant])
 (internal_module name: (_) @name) @namespace
 (module name: (_) @name) @namespace
+(ambient_declaration "global" @name (statement_block) @body) @namespace
 (function_signature name: (_) @name) @function
 (method_signature name: (_) @name) @method
 (abstract_method_signature name: (_) @name) @method

@@ -1,0 +1,104 @@
+"""No answer comes from text that is no longer on disk."""
+
+import os
+import time
+
+import pytest
+
+from rolecast.runtime.index.refresh import WATCHED_FILES, refresh_is_due
+from rolecast.runtime.index.store import with_store
+from support.project import Project
+
+COMMANDS = {
+    "index search-symbols {}": "[function 2-2]",
+    "index get-symbol {}": "[function 2-2]",
+    "index get-file-outline lib/{}.py": "2 def {}()",
+    "index references {}": "{}.py:2",
+    "recall symbol {}": "{}.py:2-2\ndef ",
+    "recall file lib/{}.py": "2 def {}()",
+}
+
+
+@pytest.fixture(scope="module")
+def settled(tmp_path_factory):
+    """So large that `lib/` is not watched, and old enough for its times to count."""
+    project = Project(tmp_path_factory.mktemp("large") / "project")
+    project.write({f"pad/f{number}.py": "" for number in range(WATCHED_FILES)})
+    project.write(
+        {f"lib/{name}.py": f"def {name}(): ...\n#\n" for name in ("one", "gone", "moved", *"uvwxyz")}
+    )
+    project.git("init", "-q")
+    time.sleep(2.1)
+    return project
+
+
+@pytest.fixture
+def large(settled):
+    """An index that sees no reason to refresh, so that only the check of each answer can catch an edit."""
+    time.sleep(0.03)
+    for _ in range(30):
+        settled.run("index", "build")
+        if not with_store(str(settled.root), str(settled / ".rolecast/state"), refresh_is_due):
+            return settled
+        time.sleep(0.1)
+    pytest.fail("a refresh is always due")
+
+
+def places(project, query):
+    results = project.json("index", "search-symbols", query)["results"]
+    return [(found["symbol_id"], found["line_start"]) for found in results]
+
+
+@pytest.mark.parametrize(("command", "name"), list(zip(COMMANDS, "uvwxyz", strict=True)))
+def test_an_edit_that_keeps_size_and_time_is_seen(large, command, name):
+    path = large / f"lib/{name}.py"
+    before = path.stat()
+    path.write_bytes(f"#\ndef {name}(): ...\n".encode())
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert COMMANDS[command].format(name) in large.run(*command.format(name).split()).stdout
+
+
+def test_new_moved_and_deleted_symbols(large):
+    (large / "lib/gone.py").unlink()
+    assert places(large, "gone") == []
+    large.write({"lib/moved.py": "def moved_on(): ...\n", "lib/c.py": "\ndef moved(): ...\n"})
+    assert places(large, "moved") == [("lib/c.py:moved", 2), ("lib/moved.py:moved_on", 1)]
+
+
+def test_a_search_that_finds_nothing_refreshes(large):
+    assert places(large.write({"lib/b.py": "def three(): ...\n"}), "three") == [("lib/b.py:three", 1)]
+
+
+def test_a_change_of_checkout_is_seen(large):
+    large.write({"lib/other.py": "def one(): ...\n"}).git("add", "lib")
+    assert ("lib/other.py:one", 1) in places(large, "one")
+
+
+@pytest.mark.parametrize("path", ["pad/f7.py", "pad/new/file.py"])
+def test_a_namesake_near_recent_work_is_seen(large, path):
+    assert (f"{path}:one", 1) in places(large.write({path: "def one(): ...\n"}), "one")
+
+
+def test_a_small_project_sees_a_new_namesake(project):
+    project.write({"a.py": "def one(): ...\n"}).run("index", "build")
+    project.write({"b.py": "def one(): ...\n"})
+    assert project.json("index", "get-symbol", "one", expect=1)["candidate_count"] == 2
+
+
+def test_refresh_counts_only_what_changed(project):
+    def refresh():
+        answer = project.json("index", "refresh")
+        return [
+            answer[key] for key in ("file_count", "symbol_count", "updated_file_count", "removed_file_count")
+        ]
+
+    assert refresh() == [0, 0, 0, 0]
+    project.write({"a.py": "A = 1\n", "b.py": "B = 1\n", "c.md": "# C\n"})
+    assert refresh() == [3, 2, 3, 0]
+    (project / "b.py").unlink()
+    project.write({"a.py": "A = 1\nZ = 2\n", "c.md": "# C\n"})
+    assert refresh() == [2, 2, 1, 1]
+    assert refresh() == [2, 2, 0, 0]
+    assert project.json("index", "build")["updated_file_count"] == 2
+    assert project.json("index", "summarize", "--tier", "L0")["summarized_symbols"] == 2
+    assert project.json("index", "stats")["summary_counts"]["file_summaries"] == 2
