@@ -192,6 +192,9 @@ class EntryMerge:
             if value_at(self.data, claim.keys) is ABSENT:
                 continue
             table = value_at(self.data, keys)
+            if later := ranking.overrider(self.data, claim.keys):
+                message = f"the last matching key wins, so `{later}` overrides {_shown(claim.keys)}"
+                self._report((*keys[:-1], later), "rule-order", message, f"move `{later}` up", WARNING)
             if ranking.is_well_placed(table, key):
                 continue
             if self.claims[claim].kind == kinds.RULE:
@@ -210,7 +213,7 @@ class EntryMerge:
                 continue
             if claim.kind == kinds.WRAPPED and list(value) == [ranking.CATCH_ALL]:
                 if not self.document.has_comment(claim.keys[:-1], claim.keys[-1]):
-                    self.document.replace(claim.keys[:-1], {claim.keys[-1]: value[ranking.CATCH_ALL]})
+                    self.document.replace(claim.keys[:-1], {claim.keys[-1]: dict(value)[ranking.CATCH_ALL]})
             elif claim.kind == kinds.WRAPPED or self._is_wanted(claim.keys) or not self.document.tidy(claim):
                 kept.append(claim)
         self.scaffold = kept

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from rolecast.merge.claims import Keys, value_at
+
 CATCH_ALL = "*"
 _STRICTNESS = {"allow": 0, "ask": 1, "deny": 2}
 
@@ -20,7 +22,7 @@ def _may_overlap(one: str, other: str) -> bool:
 def _rivals(table: dict[str, Any], key: str, decision: str) -> list[tuple[str, bool]]:
     """The keys that compete with `key`, in order, each with whether it must come after `key`."""
     names = list(table)
-    live = names[names.index(CATCH_ALL) :] if CATCH_ALL in table else names
+    live = names[names.index(CATCH_ALL) :] if CATCH_ALL in table and key != CATCH_ALL else names
     return [
         (name, name != CATCH_ALL and _STRICTNESS[table[name]] > _STRICTNESS[decision])
         for name in live
@@ -30,17 +32,29 @@ def _rivals(table: dict[str, Any], key: str, decision: str) -> list[tuple[str, b
 
 def successor(table: dict[str, Any], key: str, decision: str) -> str | None:
     """The key before which the rule belongs, or None for the end."""
-    if key == CATCH_ALL and decision != "deny":
-        return next((name for name in table if name != key), None)
     return next((name for name, stricter in _rivals(table, key, decision) if stricter), None)
 
 
 def is_well_placed(table: dict[str, Any], key: str) -> bool:
     """Whether the rule at `key` stands before the stricter rivals, and after the others ahead of those."""
-    if key == CATCH_ALL or not is_decision(table[key]):
+    if not is_decision(table[key]):
         return True
     place = {name: index for index, name in enumerate(table)}
     for name, stricter in _rivals(table, key, table[key]):
         if stricter or place[name] > place[key]:
             return stricter and place[name] > place[key]
     return True
+
+
+def overrider(data: dict[str, Any], keys: Keys) -> str | None:
+    """A later and weaker key, one level up, that overrides the whole table of the rule at `keys`."""
+    outer, decision = value_at(data, keys[:-2]), value_at(data, keys)
+    if len(keys) < 3 or not is_decision(decision):
+        return None
+    later = list(outer)[list(outer).index(keys[-2]) + 1 :]
+    weaker = (
+        name
+        for name in later
+        if is_decision(outer[name]) and _STRICTNESS[outer[name]] < _STRICTNESS[decision]
+    )
+    return next((name for name in weaker if _may_overlap(name, keys[-2]) and "*" in name), None)

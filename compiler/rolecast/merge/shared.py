@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rolecast.base.findings import FindingError, has_errors
 from rolecast.base.outputs import Entry, Section
 from rolecast.merge import claims as kinds
+from rolecast.merge import ranking
 from rolecast.merge.claims import ABSENT, Claim, Held, Keys, Merged, claim_on, digest, parse, value_at
 from rolecast.merge.formats import decode, encode_like, load, newline_of, serialize, tree_of
 
@@ -63,9 +64,8 @@ def _entries_hold(data: dict[str, object], claims: Sequence[Held]) -> bool:
         else:
             holds = value is not ABSENT and claim.kind in (kinds.DEFAULT, kinds.FILE)
         if holds and claim.kind == kinds.RULE:
-            from rolecast.merge.ranking import is_well_placed
-
-            holds = is_well_placed(value_at(data, claim.keys[:-1]), claim.keys[-1])
+            table = value_at(data, claim.keys[:-1])
+            holds = ranking.is_well_placed(table, claim.keys[-1]) and not ranking.overrider(data, claim.keys)
         if not holds:
             return False
     return True

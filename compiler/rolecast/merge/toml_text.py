@@ -185,8 +185,8 @@ class TomlText:
             return []
         if isinstance(new, list):
             end = self._under(keys)[-1].end
-            tables = ("\n".join([f"\n\n[[{_dotted(keys)}]]", *_pairs((), table)]) for table in new)
-            self._splice((end, end, "".join(tables)))
+            rows = ("\n".join([f"\n\n[[{_dotted(keys)}]]", *_pairs((), table)]) for table in new)
+            self._splice((end, end, "".join(rows)))
             return []
         plain, tables = _split(new)
         siblings = [statement for statement in self._under(keys) if len(statement.table) <= len(keys)]

@@ -1,0 +1,103 @@
+"""Turn mcp.yaml into each host's server entries."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rolecast.base.findings import has_errors
+from rolecast.base.model import Data, Host, Kit, Target
+from rolecast.base.outputs import Entry, Output, Step
+from rolecast.read.hosts import host_ids, overlay
+from rolecast.render import mcp_variables as variables
+from rolecast.render.mcp_servers import LOCAL_KEYS, REMOTE_KEYS, server_findings, servers_for, transport_of
+from rolecast.render.mcp_variables import Loss
+from rolecast.render.spelling import companions, fill, settings_of
+
+
+def _translated(fields: Data, host: Host) -> tuple[dict[str, Any] | None, list[Loss]]:
+    spec, transport = settings_of(host, "mcp"), transport_of(fields)
+    block = fields.get(host.id) or {}
+    if transport not in spec:
+        message = f"left out, because the host has no `{transport}` transport"
+        return None, [("mcp-server-lost", message, "use the server's HTTP address, or limit it with `hosts`")]
+    shape, syntax = spec[transport], spec.get("variables", {})
+    given = {key: fields[key] for key in (*LOCAL_KEYS, *REMOTE_KEYS) if key in fields}
+    # What the host's block replaces cannot be lost.
+    given |= {
+        key: type(given[key])()
+        for key in given
+        if shape.get(key) == f"${key}" and key in block and key != "env"
+    }
+    neutral = variables.normalised(given)
+    values, losses = variables.respelled(neutral, syntax) if syntax else variables.passed_by_name(neutral)
+    losses += variables.text_losses(neutral, syntax)
+    if values is None:
+        return None, losses
+    if "cwd" in values and "$cwd" not in shape.values():
+        losses.append(("mcp-cwd-lost", "the host has no `cwd`", "use paths from the project's root"))
+    values["argv"] = [values.get("command"), *values.get("args", ())]
+    return overlay(fill(shape, values), block), losses
+
+
+def native_server(fields: Data, host: Host) -> dict[str, Any] | None:
+    """One server of mcp.yaml in `host`'s own keys, or None if the host cannot have it."""
+    return _translated(fields, host)[0]
+
+
+def _readers(kit: Kit, target: Target) -> dict[str, list[Host]]:
+    """Each file, with the hosts that get their servers from it. Its owner comes first."""
+    own = {host.id: settings_of(host, "mcp")["file"] for host in target.hosts}
+    written = {own[host.id] for host in target.hosts if servers_for(kit, host.id)}
+    readers: dict[str, list[Host]] = defaultdict(list)
+    for host in target.hosts:
+        stand_ins = settings_of(host, "stand_ins").get(own[host.id], ())
+        path = next((path for path in stand_ins if path in written), own[host.id])
+        readers[path].insert(0 if path == own[host.id] else len(readers[path]), host)
+    return readers
+
+
+def _file_outputs(kit: Kit, path: str, hosts: list[Host]) -> Iterator[Output]:
+    servers = {host.id: servers_for(kit, host.id) for host in hosts}
+    entries: dict[str, dict[str, Any]] = {}
+    for host in hosts:
+        for name, server in servers[host.id].items():
+            native, losses = (dict(server.fields), []) if server.native else _translated(server.fields, host)
+            yield from (server.finding(*loss, host=host.id) for loss in losses)
+            if native is None:
+                continue
+            if name in entries and server == servers[hosts[0].id].get(name):
+                entries[name] = overlay(entries[name], server.fields.get(host.id) or {})
+            elif entries.setdefault(name, native) != native:
+                message = f"{host.title} reads {path} too, and gets the other server of this name"
+                yield server.finding(
+                    "mcp-shared-file", message, "give the two servers two names", host=host.id
+                )
+            for other in hosts:
+                if name not in servers[other.id]:
+                    message = f"{other.title} reads {path} too, so it also gets this server"
+                    yield server.finding(
+                        "mcp-shared-file", message, "deny it there with an `mcp` rule", host=other.id
+                    )
+    if not entries:
+        return
+    spec = settings_of(hosts[0], "mcp")
+    yield from companions(spec)
+    yield from (Entry(path, (spec["table"], name), native) for name, native in entries.items())
+    for host in hosts:
+        own = settings_of(host, "mcp")
+        if "step" in own and servers[host.id]:
+            yield Step(host.id, path, own["step"])
+        if own["file"] != path:
+            yield Step(
+                host.id, path, f"keep your own servers in {path}: while it exists, {own['file']} is not read"
+            )
+
+
+def render_mcp(kit: Kit, target: Target) -> Iterator[Output]:
+    if not kit.of("mcp"):
+        return
+    findings = list(server_findings(kit, host_ids()))
+    yield from findings
+    if not has_errors(findings):
+        for path, hosts in _readers(kit, target).items():
+            yield from _file_outputs(kit, path, hosts)

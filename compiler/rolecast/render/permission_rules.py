@@ -1,0 +1,138 @@
+"""Parse and check the rules of permissions.yaml."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rolecast.base.errors import did_you_mean
+from rolecast.base.findings import ERROR, WARNING, Finding
+from rolecast.base.globs import expand_braces
+from rolecast.base.model import Data, Item, Kit
+from rolecast.read.hosts import host_ids
+
+DECISIONS = ("allow", "ask", "deny")
+NATIVE = "native"
+FOREIGN = "foreign"  # written as `Tool(...)`, for a tool that has no neutral kind
+_KINDS = {"shell": "shell", "command": "shell", "read": "read", "edit": "edit", "write": "edit", "mcp": "mcp"}
+_TOOLS = {"Bash": "shell", "Read": "read", "Edit": "edit", "Write": "edit", "MultiEdit": "edit"}
+_EXAMPLE = "write `- shell: git push`, `- read: .env`, `- edit: docs/**` or `- mcp: server/tool`"
+
+
+class Rule(NamedTuple):
+    decision: str
+    item: Item
+    key: str  # its dotted path in the source
+    kind: str = FOREIGN
+    pattern: str = ""
+    reason: str = ""
+    hosts: tuple[str, ...] = ()
+    exact: bool = False  # the whole command, not a prefix
+    written: Any = None  # a native rule, or the source's `Tool(...)` text
+    from_block: bool = False
+    backstop: bool = False  # for a hook: the host itself catches the plain form of the command
+
+    def finding(self, code: str, message: str, fix: str, severity: str = WARNING, host: str = "") -> Finding:
+        return self.item.finding(self.key, code, message, fix, severity, host)
+
+    def __str__(self) -> str:
+        return f"the {self.decision} rule `{self.written or f'{self.kind}: {self.pattern}'}`"
+
+
+def _with_pattern(rule: Rule, kind: str, text: str) -> list[Rule]:
+    """Raises ValueError for a pattern that could never match."""
+    text = text.strip()
+    if not text or "\n" in text:
+        raise ValueError(f"`{kind}` needs one line of text")
+    if kind == "shell":
+        shlex.split(text)
+        prefix = re.sub(r"(?<=\S)(?::\*|\s+\*)$", "", text)
+        exact = rule.written is not None and "*" not in text
+        return [rule._replace(kind=kind, pattern=" ".join(prefix.split()), exact=exact)]
+    if kind == "mcp":
+        if not re.fullmatch(r"[\w.-]+(?:/[\w.-]+)?", text := text.removesuffix("/*")):
+            raise ValueError(f"`{text}` is not a server, or a server and a tool")
+        return [rule._replace(kind=kind, pattern=text)]
+    if text.startswith("!"):
+        raise ValueError(f"`{text}` is negated, and a rule cannot have exceptions")
+    text = re.sub(r"^\./", "/", text.replace("\\", "/"))
+    return [rule._replace(kind=kind, pattern=glob) for glob in expand_braces(text)]
+
+
+def _from_text(rule: Rule, text: str) -> list[Rule]:
+    kind, colon, pattern = text.partition(":")
+    if colon and kind in _KINDS:
+        return _with_pattern(rule, _KINDS[kind], pattern)
+    rule = rule._replace(written=text)
+    call = re.fullmatch(r"([A-Z]\w*|mcp__[\w.*-]+)(?:\((.*)\))?", text, re.DOTALL)
+    if not call:
+        raise ValueError(f"`{text}` does not say whether it is a command or a path")
+    try:
+        if call[1].startswith("mcp__"):
+            return _with_pattern(rule, "mcp", call[1].removeprefix("mcp__").replace("__", "/", 1))
+        if kind := _TOOLS.get(call[1], ""):
+            return _with_pattern(rule, kind, call[2] or ("*" if kind == "shell" else "**"))
+    except ValueError:
+        pass  # the host that this spelling comes from may still understand it
+    return [rule]
+
+
+def _texts(value: Any, key: str) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    if not values or not all(isinstance(one, str) for one in values):
+        raise ValueError(f"`{key}` is not text")
+    return values
+
+
+def _from_mapping(rule: Rule, mapping: Data) -> list[Rule]:
+    fields = {str(key).lower(): value for key, value in mapping.items()}
+    known = [*_KINDS, "reason", "hosts", *[NATIVE] * rule.from_block]
+    hosts = tuple(host.lower() for host in _texts(fields["hosts"], "hosts")) if "hosts" in fields else ()
+    for words, choices in ((fields, known), (hosts, list(host_ids()))):
+        for word in words:
+            if word not in choices:
+                raise ValueError(f"`{word}` is not known here", did_you_mean(word, choices))
+    rule = rule._replace(reason=str(fields.get("reason") or "").strip(), hosts=hosts)
+    rules = [rule._replace(kind=NATIVE, written=fields[NATIVE])] if fields.get(NATIVE) else []
+    for key in filter(_KINDS.__contains__, fields):
+        for text in _texts(fields[key], key):
+            rules += _with_pattern(rule, _KINDS[key], text)
+    if not rules:
+        raise ValueError("the rule names no command, path or server")
+    return rules
+
+
+def _parsed(item: Item, lists: Data, host: str) -> Iterator[Rule | Finding]:
+    for decision in DECISIONS:
+        values = lists.get(decision) or []
+        for index, value in enumerate(values if isinstance(values, list) else [values]):
+            rule = Rule(decision, item, f"{host}.{decision}.{index}".lstrip("."), from_block=bool(host))
+            try:
+                yield from (
+                    _from_mapping(rule, value) if isinstance(value, dict) else _from_text(rule, str(value))
+                )
+            except ValueError as error:
+                yield rule.finding("invalid-rule", error.args[0], (*error.args, _EXAMPLE)[1], ERROR)
+
+
+def rules_for(kit: Kit, host: str) -> list[Rule]:
+    """The weakest rules come first, since on some hosts the last match wins."""
+    rules = [
+        rule
+        for item in kit.of("permissions", host)
+        for rule in (*_parsed(item, item.fields, ""), *_parsed(item, item.blocks.get(host, {}), host))
+        if isinstance(rule, Rule) and host in (rule.hosts or [host])
+    ]
+    return sorted(rules, key=lambda rule: DECISIONS.index(rule.decision))
+
+
+def rule_findings(kit: Kit) -> Iterator[Finding]:
+    for item in kit.of("permissions"):
+        for host, lists in {"": item.fields, **item.blocks}.items():
+            yield from (found for found in _parsed(item, lists, host) if isinstance(found, Finding))
+            # A misspelt `deny` would drop every restriction below it.
+            for key in lists:
+                if key not in DECISIONS and (host or isinstance(lists[key], list | dict)):
+                    fix = did_you_mean(str(key), [*DECISIONS, *(() if host else host_ids())])
+                    message = f"the rules under `{key}` would have no effect"
+                    yield item.finding(f"{host}.{key}".lstrip("."), "invalid-rule", message, fix, ERROR)

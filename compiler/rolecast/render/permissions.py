@@ -1,0 +1,188 @@
+"""Turn permissions.yaml into each host's own rules, and say which rules need a hook."""
+
+import json
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rolecast.base.findings import ERROR, has_errors
+from rolecast.base.model import Data, Host, Kit, Target
+from rolecast.base.outputs import Entry, File, Output, Step
+from rolecast.render.permission_rules import DECISIONS, FOREIGN, NATIVE, Rule, rule_findings, rules_for
+from rolecast.render.spelling import companions, fill, settings_of
+
+__all__ = ["Rule", "hook_rules", "render_permissions"]
+
+Spelled = list[tuple[str, Any]]  # a decision, and one rule in the host's own form
+
+
+def _shapes(rule: Rule) -> list[str]:
+    """The keys of a host's `spell` table that can express `rule`, best first."""
+    if rule.kind == "mcp":
+        return ["mcp_tool" if "/" in rule.pattern else "mcp_server"]
+    if rule.kind != "shell":
+        return [rule.kind + ("_outside" if rule.pattern.startswith(("~", "//")) else "")]
+    if "*" in rule.pattern:
+        return ["shell_all" if rule.pattern == "*" else "shell_glob"]
+    prefix = ["shell"] if " " in rule.pattern else ["shell_program", "shell"]
+    # A prefix covers more than one exact command, which only a restriction may do.
+    return ["shell_exact"] * rule.exact + prefix * (not rule.exact or rule.decision != "allow")
+
+
+def _wildcards(glob: str) -> list[str]:
+    """A gitignore-style glob as patterns from the project's root, in which `*` also matches `/`."""
+    anywhere = "/" not in glob.rstrip("/") or glob.startswith("**/")
+    path = re.sub(r"\[[^\]]*\]", "?", glob.removeprefix("**/").strip("/"))
+    paths = [re.sub(r"\*+", "*", one) for one in (path.replace("/**/", "/"), path.replace("/**/", "/*/"))]
+    paths += [f"*/{one}" for one in paths if anywhere and not one.startswith("*")]
+    paths += [f"{one}/*" for one in paths if not one.endswith("*")]
+    return list(dict.fromkeys(paths))
+
+
+def _values(rule: Rule) -> dict[str, Any]:
+    first, _, rest = rule.pattern.partition("/" if rule.kind == "mcp" else " ")
+    return {
+        "pattern": rule.pattern,
+        "first": first,
+        "rest": rest,
+        "words": shlex.split(rule.pattern) if rule.kind == "shell" else None,
+        "regex": re.sub(
+            r"[.+?^$()\[\]{}|\\]", r"\\\g<0>", json.dumps(rule.pattern, ensure_ascii=False)[1:-1]
+        ).replace("*", ".*"),
+        "relative": re.sub(r"^/(?!/)", "./", rule.pattern),
+        "glob": rule.pattern.lstrip("/") if "/" in rule.pattern.rstrip("/") else f"**/{rule.pattern}",
+        "reason": rule.reason or None,
+    }
+
+
+def _spell(rule: Rule, place: Data) -> list[Any]:
+    """`rule` as the file `place` writes it; nothing if that file cannot, or should not."""
+    if rule.decision not in place["decisions"]:
+        return []
+    if rule.decision == "allow" and "allow_from_block" in place and not rule.from_block:
+        return []
+    if rule.kind == NATIVE:
+        return [rule.written] if place.get("takes_native", True) else []
+    if rule.written and place.get("takes_tool_text"):
+        return [rule.written]
+    shapes = next((place["spell"][name] for name in _shapes(rule) if name in place["spell"]), [])
+    values = _values(rule)
+    if "$wildcard" not in str(shapes):
+        return [fill(shape, values) for shape in shapes]
+    if rule.decision == "allow" and "/" in rule.pattern and re.search(r"(?<!\*)\*(?!\*)|\[", rule.pattern):
+        return []  # it would reach into subfolders, and so allow more than it says
+    return [fill(shape, {"wildcard": one}) for shape in shapes for one in _wildcards(rule.pattern)]
+
+
+def _places(host: Host) -> list[Data]:
+    return list(settings_of(host, "permissions").get("files", {}).values())
+
+
+def hook_rules(kit: Kit, host: Host) -> list[Rule]:
+    """The deny and ask rules that `host` cannot enforce by itself. Deny rules come first."""
+    if not kit.of("permissions"):
+        return []
+    gaps = settings_of(host, "permissions").get("gaps", {})
+    rules = []
+    for rule in rules_for(kit, host.id):
+        if rule.decision != "allow" and rule.kind not in (NATIVE, FOREIGN):
+            is_native = any(_spell(rule, place) for place in _places(host))
+            gap = gaps.get(rule.decision, {}).get(rule.kind)
+            if gap or not is_native:
+                rules.append(rule._replace(backstop=is_native and gap == "disguised"))
+    return sorted(rules, key=lambda rule: rule.decision != "deny")
+
+
+def _lists(place: Data, rules: Spelled) -> Iterator[Output]:
+    for decision, keys in place["decisions"].items():
+        values = [value for made, value in rules if made == decision]
+        yield from (Entry(place["file"], tuple(keys), value, append=True) for value in values)
+        if not values and place.get("needs_every_list"):
+            yield Entry(place["file"], tuple(keys), [], default=True)
+
+
+def _ranked_keys(place: Data, rules: Spelled) -> Iterator[Output]:
+    strictest: dict[tuple[str, ...], str] = {}
+    for decision, keys in rules:
+        strictest.pop(tuple(keys), None)
+        strictest[tuple(keys)] = decision
+    for keys, decision in strictest.items():
+        # A rule that is weaker than the catch-all never applies, and here it would make an exception.
+        if DECISIONS.index(decision) >= DECISIONS.index(strictest.get((*keys[:-1], "*"), decision)):
+            yield Entry(place["file"], (place["table"], *keys), decision, ranked=True)
+
+
+def _decided(place: Data, rules: Spelled) -> list[dict[str, Any]]:
+    tables = (
+        table | {k: v for k, v in place["decisions"][made].items() if k not in table} for made, table in rules
+    )
+    return list({json.dumps(table): table for table in tables}.values())
+
+
+def _toml_tables(place: Data, rules: Spelled) -> Iterator[Output]:
+    from rolecast.render.serialize import toml_text
+
+    yield File(place["file"], toml_text({place["table"]: _decided(place, rules)}).encode())
+
+
+def _calls(place: Data, rules: Spelled) -> Iterator[Output]:
+    def call(table: Data) -> str:
+        arguments = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
+        return f"{place['function']}({', '.join(arguments)})\n"
+
+    yield File(place["file"], "".join(map(call, _decided(place, rules))).encode())
+
+
+# Each layout, with the type of one rule in it.
+_LAYOUTS: dict[str, tuple[Callable[[Data, Spelled], Iterator[Output]], type, str]] = {
+    "lists": (_lists, str, "text"),
+    "ranked_keys": (_ranked_keys, list, "a list of keys"),
+    "toml_tables": (_toml_tables, dict, "a mapping"),
+    "calls": (_calls, dict, "a mapping"),
+}
+
+
+def _losses(rule: Rule, host: Host) -> Iterator[Output]:
+    unspelled = [place for place in _places(host) if not _spell(rule, place)]
+    withheld = [place["allow_from_block"] for place in unspelled if "allow_from_block" in place]
+    if rule.decision == "allow" and rule.kind == "shell" and withheld and not rule.from_block:
+        fix = f"if you want that, put it under `{host.id}: {{allow: [...]}}`; else limit it with `hosts`"
+        yield rule.finding("allow-withheld", f"{rule} is left out: {withheld[0]}", fix, host=host.id)
+    elif len(unspelled) < len(_places(host)):
+        return
+    elif rule.decision == "allow":
+        message = f"{rule} cannot be expressed, so the host's own default applies"
+        yield rule.finding("allow-lost", message, "limit the rule with `hosts`", host=host.id)
+    elif rule.kind in (NATIVE, FOREIGN):
+        fix = "write it as a `shell`, `read`, `edit` or `mcp` rule, or move it into the block of its host"
+        yield rule.finding("restriction-lost", f"{rule} is not enforced", fix, host=host.id)
+
+
+def _host_outputs(kit: Kit, host: Host) -> Iterator[Output]:
+    rules = rules_for(kit, host.id)
+    for rule in rules:
+        yield from _losses(rule, host)
+    for place in _places(host):
+        write, rule_type, type_name = _LAYOUTS[place["layout"]]
+        spelled: Spelled = []
+        for rule in rules:
+            for value in _spell(rule, place):
+                if isinstance(value, rule_type) and all(isinstance(part, str) for part in value):
+                    spelled.append((rule.decision, value))
+                else:
+                    message = f"a native rule of {host.title} is {type_name}"
+                    yield rule.finding("invalid-rule", message, f"write it as {type_name}", ERROR, host.id)
+        if spelled:
+            yield from companions(place)
+            yield from write(place, spelled)
+            if "step" in place:
+                yield Step(host.id, place["file"], place["step"])
+
+
+def render_permissions(kit: Kit, target: Target) -> Iterator[Output]:
+    findings = list(rule_findings(kit))
+    yield from findings
+    if kit.of("permissions") and not has_errors(findings):
+        for host in target.hosts:
+            yield from _host_outputs(kit, host)

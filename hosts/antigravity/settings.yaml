@@ -1,0 +1,12 @@
+# MCP servers, from documentation. No project file sets permissions, so a hook enforces every restriction.
+# docs/mcp-and-permissions.md describes the keys.
+mcp:
+  file: .agents/mcp_config.json
+  table: mcpServers
+  variables: {reference: "${NAME}"}
+  stdio: {command: $command, args: $args, env: $env}
+  http: &remote {serverUrl: $url, headers: $headers}
+  sse: *remote
+forms:
+  global:
+    mcp: {file: .gemini/config/mcp_config.json}

@@ -1,0 +1,34 @@
+# MCP servers and permission rules. docs/mcp-and-permissions.md describes the keys.
+mcp:
+  file: .mcp.json
+  table: mcpServers
+  variables: {reference: "${NAME}", defaults: true}
+  stdio: {command: $command, args: $args, env: $env}
+  http: {type: http, url: $url, headers: $headers} # a url without a type is skipped
+  sse: {type: sse, url: $url, headers: $headers}
+  step: approve the project's MCP servers when Claude Code asks
+permissions:
+  files:
+    settings:
+      file: .claude/settings.json
+      layout: lists
+      decisions: {allow: [permissions, allow], ask: [permissions, ask], deny: [permissions, deny]}
+      takes_tool_text: true
+      spell:
+        shell: ["Bash($pattern:*)"]
+        shell_glob: ["Bash($pattern)", "Bash($pattern *)"]
+        shell_all: [Bash]
+        read: &read ["Read($relative)"]
+        read_outside: *read
+        edit: &edit ["Edit($relative)"] # covers Write; a Write(...) rule has no effect
+        edit_outside: *edit
+        mcp_server: ["mcp__$first"]
+        mcp_tool: ["mcp__$first__$rest"]
+      step: trust the folder, and start Claude Code at its top; from a subfolder it reads no project rules
+forms:
+  plugin:
+    mcp: {step: null}
+    permissions: {files: null}
+  global:
+    mcp: {file: .claude.json, step: null}
+    permissions: {files: {settings: {step: null}}}

@@ -1,0 +1,18 @@
+# MCP servers. No project file sets permissions, so a hook enforces every restriction.
+# docs/mcp-and-permissions.md describes the keys.
+stand_ins: {.github/mcp.json: [.mcp.json]}
+mcp:
+  file: .github/mcp.json
+  table: mcpServers
+  variables: {reference: "${NAME}", defaults: true, also_expands: '\$[A-Za-z_]\w*'}
+  stdio: {command: $command, args: $args, env: $env, cwd: $cwd}
+  http: {type: http, url: $url, headers: $headers}
+  sse: {type: sse, url: $url, headers: $headers}
+  step: trust the folder when Copilot asks; until then it skips the project's MCP servers
+forms:
+  plugin:
+    stand_ins: null
+    mcp: {file: .mcp.json, step: null}
+  global:
+    stand_ins: null
+    mcp: {file: .copilot/mcp-config.json, step: null}

@@ -1,0 +1,46 @@
+# MCP servers and permission rules, from Cursor's documentation. docs/mcp-and-permissions.md describes the keys.
+mcp:
+  file: .cursor/mcp.json
+  table: mcpServers
+  variables:
+    reference: "${env:NAME}"
+    own: ["${workspaceFolder}", "${workspaceFolderBasename}", "${userHome}"]
+  stdio: {type: stdio, command: $command, args: $args, env: $env}
+  http: &remote {url: $url, headers: $headers}
+  sse: *remote
+  step: approve the project's MCP servers in Cursor
+permissions:
+  files:
+    cli:
+      file: .cursor/cli.json
+      layout: lists
+      decisions: {allow: [permissions, allow], deny: [permissions, deny]}
+      needs_every_list: true
+      spell:
+        shell_program: ["Shell($first)"]
+        shell: ["Shell($first:$rest)", "Shell($first:$rest *)"]
+        shell_all: ["Shell(*)"]
+        read: ["Read($glob)"]
+        edit: ["Write($glob)"]
+        mcp_server: ["Mcp($first:*)"]
+        mcp_tool: ["Mcp($first:$rest)"]
+    editor:
+      file: .cursor/permissions.json
+      layout: lists
+      decisions: {allow: [terminalAllowlist]}
+      allow_from_block: in Cursor's editor it would replace the user's own list (the CLI has the rule)
+      takes_native: false
+      spell:
+        shell: [$pattern]
+  gaps: # the editor has no deny list
+    deny: {shell: all, read: all, edit: all, mcp: all}
+forms:
+  plugin:
+    mcp:
+      file: mcp.json
+      needs: [{file: .cursor-plugin/plugin.json, keys: [mcpServers], value: ./mcp.json}]
+      step: null
+    permissions: {files: null}
+  global:
+    mcp: {step: null}
+    permissions: {files: {cli: {file: .cursor/cli-config.json}}}

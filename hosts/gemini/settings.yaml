@@ -1,0 +1,41 @@
+# MCP servers and permission rules. docs/mcp-and-permissions.md describes the keys.
+mcp:
+  file: .gemini/settings.json
+  table: mcpServers
+  variables: {reference: "${NAME}", defaults: true, also_expands: '\$[A-Za-z_]\w*'}
+  stdio: {command: $command, args: $args, env: $env, cwd: $cwd}
+  http: {httpUrl: $url, headers: $headers}
+  sse: {url: $url, headers: $headers}
+  step: &trust trust the folder, and start Gemini CLI at its top; otherwise it reads no project settings
+permissions:
+  files:
+    policy:
+      file: .gemini/policies/rolecast.toml
+      layout: toml_tables
+      table: rule
+      # These share a tier with the user's own policies: only `deny` may outrank them.
+      decisions:
+        allow: {decision: allow, priority: 1, modes: [default, autoEdit, yolo]} # not in plan mode
+        ask: {decision: ask_user, priority: 2}
+        deny: {decision: deny, priority: 999}
+      # No path rules: a policy sees only the argument text, which may be relative or absolute.
+      spell:
+        shell: [{toolName: run_shell_command, commandPrefix: $pattern, denyMessage: $reason}]
+        shell_exact: [{toolName: run_shell_command, commandRegex: '$regex"', denyMessage: $reason}]
+        shell_glob: [{toolName: run_shell_command, commandRegex: '$regex[ "]', denyMessage: $reason}]
+        shell_all: [{toolName: run_shell_command, denyMessage: $reason}]
+        mcp_server: [{mcpName: $first, toolName: "*", denyMessage: $reason}]
+        mcp_tool: [{mcpName: $first, toolName: $rest, denyMessage: $reason}]
+      needs: # project policies load only through policyPaths, which replaces the user's own folder
+        - {file: .gemini/settings.json, keys: [policyPaths], value: "~/.gemini/policies", append: true}
+        - {file: .gemini/settings.json, keys: [policyPaths], value: .gemini/policies, append: true}
+      step: *trust
+forms:
+  plugin:
+    mcp: {file: gemini-extension.json, step: null, variables: {own: ["${extensionPath}"]}}
+    permissions:
+      files:
+        policy: {file: policies/rolecast.toml, decisions: {allow: null}, needs: null, step: null}
+  global:
+    mcp: {step: null}
+    permissions: {files: {policy: {needs: null, step: null}}}

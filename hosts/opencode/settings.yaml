@@ -1,0 +1,35 @@
+# MCP servers and permission rules. docs/mcp-and-permissions.md describes the keys.
+stand_ins: {opencode.json: [opencode.jsonc]}
+mcp:
+  file: opencode.json
+  table: mcp
+  variables: {reference: "{env:NAME}", also_expands: '\{file:[^}]*\}'}
+  stdio: {type: local, command: $argv, environment: $env, cwd: $cwd}
+  http: &remote {type: remote, url: $url, headers: $headers}
+  sse: *remote
+  needs: &schema # OpenCode writes this key into a file that lacks it
+    - {keys: [$schema], value: "https://opencode.ai/config.json"}
+permissions:
+  files:
+    config:
+      file: opencode.json
+      layout: ranked_keys
+      table: permission
+      decisions: [allow, ask, deny]
+      spell: # paths are matched from the project's root, so a rule for `~` or `/` never applies
+        shell: &prefix [[bash, "$pattern *"]]
+        shell_glob: *prefix
+        shell_exact: &whole [[bash, $pattern]]
+        shell_all: *whole
+        read: [[read, $wildcard]]
+        edit: [[edit, $wildcard]]
+        mcp_server: [["$first_*"]]
+        mcp_tool: [["$first_$rest"]]
+      needs: *schema
+  gaps: # path rules do not look at the shell
+    deny: {read: all, edit: all}
+forms:
+  global:
+    stand_ins: {opencode.json: null, .config/opencode/opencode.json: [.config/opencode/opencode.jsonc]}
+    mcp: {file: .config/opencode/opencode.json}
+    permissions: {files: {config: {file: .config/opencode/opencode.json}}}
