@@ -1,0 +1,39 @@
+"""Read the standard review modes, and how to run the second reviewer that a manifest names."""
+
+import os
+from functools import cache
+from typing import Any
+
+import yaml
+
+from rolecast.base.errors import did_you_mean
+from rolecast.base.findings import FindingError
+from rolecast.base.model import Manifest
+from rolecast.base.project import MANIFEST, shipped
+from rolecast.read.hosts import host_ids, load_host
+from rolecast.read.schema import spelling
+
+REVIEWER_SECONDS = 120
+
+
+@cache
+def standard_modes() -> dict[str, Any]:
+    modes = {}
+    for name in sorted(os.listdir(shipped("source", "review"))):
+        with open(shipped("source", "review", name), "rb") as file:
+            modes[name.removesuffix(".yaml")] = yaml.load(file, yaml.CSafeLoader)
+    return modes
+
+
+def second_reviewer(manifest: Manifest) -> dict[str, Any] | None:
+    chosen = manifest.values.get("review") or {}
+    name = spelling(chosen.get("second_reviewer", "none"))
+    if name == "none":
+        return None
+    if name not in host_ids() or "reviewer" not in load_host(name).parts:
+        able = [host for host in host_ids() if "reviewer" in load_host(host).parts]
+        line = manifest.lines.get("review.second_reviewer", 1)
+        message = f"`{name}` cannot be a second reviewer"
+        raise FindingError(MANIFEST, line, "unknown-reviewer", message, did_you_mean(name, able))
+    how = load_host(name).parts["reviewer"]
+    return {**how, "host": name, "model": chosen.get("model"), "timeout": REVIEWER_SECONDS}

@@ -1,0 +1,1 @@
+"""The review loop: a state machine that an agent drives and cannot shortcut."""

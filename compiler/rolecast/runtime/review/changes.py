@@ -1,0 +1,91 @@
+"""Ask git what differs from a commit, new files included, without writing to the repository."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import tempfile
+
+from rolecast.base.errors import PREREQUISITE, RolecastError
+
+
+def _git(root: str, *args: str, env: dict[str, str] | None = None) -> subprocess.CompletedProcess[bytes]:
+    environment = {**os.environ, "GIT_LITERAL_PATHSPECS": "1", **(env or {})}
+    try:
+        return subprocess.run(["git", *args], cwd=root, env=environment, input=b"", capture_output=True)
+    except FileNotFoundError:
+        raise _unavailable("git is not on PATH") from None
+
+
+def _unavailable(reason: str) -> RolecastError:
+    fix = "remove the cause, or review one file with --artifact"
+    return RolecastError("git-failed", f"cannot read the changes: {reason}", fix, exit_code=PREREQUISITE)
+
+
+def _output(root: str, *args: str, env: dict[str, str] | None = None) -> bytes:
+    done = _git(root, *args, env=env)
+    if done.returncode:
+        raise _unavailable(done.stderr.decode(errors="replace").strip())
+    return done.stdout
+
+
+def head(root: str) -> str:
+    """The current commit, or the empty tree before the first one."""
+    found = _git(root, "rev-parse", "--verify", "--quiet", "HEAD").stdout
+    return (found or _output(root, "hash-object", "-t", "tree", "--stdin")).decode().strip()
+
+
+def fork_point(root: str, ref: str) -> str:
+    """Where this branch left `ref`, so that later commits on `ref` do not count as changes here."""
+    _output(root, "rev-parse", "--git-dir")
+    found = _git(root, "merge-base", "--end-of-options", ref, "HEAD").stdout.decode().strip()
+    if not found:
+        message = f"`{ref}` is not a commit that shares history with HEAD"
+        raise RolecastError("unknown-base", message, "give --base a branch or commit", exit_code=PREREQUISITE)
+    return found
+
+
+def _compare(root: str, scratch: str, base: str, options: list[str], paths: list[str]) -> bytes:
+    """Stage the work tree in a copy of the index, and compare that with `base`."""
+    places = os.fsdecode(_output(root, "rev-parse", "--git-path", "index", "--git-path", "objects"))
+    index, objects = (os.path.abspath(os.path.join(root, line)) for line in places.splitlines())
+    # Hosts' sandboxes keep `.git` read-only, so new objects go to the scratch folder too.
+    with tempfile.TemporaryDirectory(dir=os.path.abspath(scratch), prefix="git-") as folder:
+        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), "GIT_OBJECT_DIRECTORY": folder}
+        os.mkdir(os.path.join(folder, "info"))
+        with open(os.path.join(folder, "info", "alternates"), "wb") as file:
+            file.write(os.fsencode(objects) + b"\n")
+        if os.path.exists(index):
+            _copy_index(index, env["GIT_INDEX_FILE"])
+        settings = ("core.splitIndex=false", "core.looseCompression=0", "core.safecrlf=false")
+        _output(root, *(word for pair in settings for word in ("-c", pair)), "add", "--all", ".", env=env)
+        return _output(root, "diff-index", "--cached", "--relative", *options, base, "--", *paths, env=env)
+
+
+def _copy_index(source: str, target: str) -> None:
+    with open(source, "rb") as old, open(target, "wb") as new:
+        new.write(old.read())
+        written = os.fstat(old.fileno()).st_mtime_ns
+    # Git rereads files as new as the index. With a later time it would miss an edit of the same size.
+    os.utime(target, ns=(written, written))
+
+
+def changed_files(root: str, scratch: str, base: str, paths: list[str]) -> dict[str, str]:
+    """Each changed path with its mode and object id, which a commit does not alter."""
+    fields = os.fsdecode(_compare(root, scratch, base, ["--raw", "-z"], paths)).split("\0")[:-1]
+    pairs = zip(fields[1::2], fields[::2], strict=True)
+    return {path: " ".join(record.split()[1:4:2]) for path, record in pairs}
+
+
+def patch(root: str, scratch: str, base: str, paths: list[str], wanted: set[str]) -> str:
+    """The diff of the `wanted` files."""
+    listing, _, text = _compare(root, scratch, base, ["--raw", "-z", "--patch"], paths).partition(b"\0\0")
+    fields = os.fsdecode(listing).split("\0")
+    # A file that became a link, or the reverse, is shown as a deletion and an addition.
+    owners = [
+        path
+        for record, path in zip(fields[::2], fields[1::2], strict=False)
+        for _ in range(2 if record.endswith("T") else 1)
+    ]
+    parts = ("\n" + text.decode(errors="replace")).split("\ndiff --git ")[1:]
+    return "".join(f"diff --git {part}\n" for path, part in zip(owners, parts, strict=True) if path in wanted)

@@ -1,0 +1,119 @@
+"""Group the findings that recur across runs into proposed learnings."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from rolecast.base.files import write_atomic
+from rolecast.base.hashing import hash_data
+from rolecast.runtime.review.logs import flat
+from rolecast.runtime.review.rules import SEVERITIES
+from rolecast.runtime.review.store import VERSION, Store, read_versioned, store_of
+from rolecast.runtime.runs.locate import Run, list_runs
+
+if TYPE_CHECKING:
+    from rolecast.runtime.review.shapes import Finding
+
+DECISIONS = "learnings.json"
+SIMILARITY = 0.5  # shared words over all words
+FILLER = re.compile(
+    r"an?|the|is|are|was|were|be|been|has|have|do|does|of|in|on|at|to|for|from|with|by|and|or|but|it|its|as"
+    r"|this|that|there|here|when|should|not?"
+)
+# Code, paths and numbers say where a fault is, not what kind it is.
+PARTICULARS = re.compile(r"`[^`]*`|(?<!\S)\S*(?:[/\d_]|\w\.\w|\(\))\S*")
+
+
+class Occurrence(NamedTuple):
+    run: str  # outside a run, the review itself
+    finding: Finding
+
+
+class Proposal(NamedTuple):
+    id: str
+    text: str  # the rule as proposed
+    severity: str
+    runs: list[str]
+    occurrences: list[Occurrence]
+
+
+def occurrences(root: str, state: str) -> list[Occurrence]:
+    """Every finding once, oldest first."""
+    stores = [*(store_of(Run(root, state, name)) for name in list_runs(state)), Store(root, state, None)]
+    rounds = sorted(
+        ((loop, store) for store in stores for loop in store.rounds()), key=lambda x: x[0]["started"]
+    )
+    found = []
+    for loop, store in rounds:
+        # Rounds of one artifact are one piece of work. Changes from another base are another.
+        alone = f"{loop['id']} {loop['subject']['base'][:12]}".strip()
+        fresh = [finding for finding in loop["findings"] if finding["round"] == loop["round"]]
+        found += [Occurrence(store.run.id if store.run else alone, finding) for finding in fresh]
+    return found
+
+
+def keywords(message: str) -> frozenset[str]:
+    words = re.findall(r"\w+", PARTICULARS.sub(" ", message).casefold())
+    stems = {
+        re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in words if not FILLER.fullmatch(word)
+    }
+    return frozenset(stems if len(stems) > 1 else [message.casefold()])
+
+
+def _groups(found: list[Occurrence]) -> dict[frozenset[str], list[Occurrence]]:
+    """Each finding joins the most similar group. The oldest finding defines a group, so its id is stable."""
+    groups: dict[frozenset[str], list[Occurrence]] = {}
+    leaders: list[frozenset[str]] = []
+    with_word: dict[str, list[int]] = {}
+    for occurrence in found:
+        words = keywords(occurrence.finding["message"])
+        if words not in groups:
+            shared = Counter(index for word in words for index in with_word.get(word, ()))
+            least = SIMILARITY * len(words)
+            scores = [(n / (len(words) + len(leaders[i]) - n), -i) for i, n in shared.items() if n >= least]
+            similarity, negated = max(scores, default=(0, 0))
+            if similarity >= SIMILARITY:
+                words = leaders[-negated]
+            else:
+                for word in words:
+                    with_word.setdefault(word, []).append(len(leaders))
+                leaders.append(words)
+        groups.setdefault(words, []).append(occurrence)
+    return groups
+
+
+def proposals(found: list[Occurrence], min_runs: int) -> list[Proposal]:
+    proposed = []
+    for words, group in _groups(found).items():
+        runs = list(dict.fromkeys(each.run for each in group))
+        if len(runs) >= min_runs:
+            severity = min((each.finding["severity"] for each in group), key=SEVERITIES.index)
+            proposed.append(Proposal(hash_data(sorted(words))[:8], _rule_text(group), severity, runs, group))
+    return sorted(proposed, key=lambda each: (-len(each.runs), SEVERITIES.index(each.severity)))
+
+
+def _rule_text(group: list[Occurrence]) -> str:
+    message, fix = (
+        Counter(flat(each.finding[key]).rstrip(".") for each in group if each.finding[key]).most_common(1)
+        for key in ("message", "fix")
+    )
+    return f"Avoid this recurring fault: {message[0][0]}." + (f" Instead: {fix[0][0]}." if fix else "")
+
+
+def read_decisions(state: str) -> dict[str, dict[str, str]]:
+    """What a person decided, by proposal id."""
+    path = os.path.join(state, DECISIONS)
+    if not os.path.exists(path):
+        return {}
+    return dict(read_versioned(path, "delete it: accepted rules stay, and are proposed again")["decisions"])
+
+
+def save_decision(state: str, proposal: Proposal, decision: dict[str, str]) -> None:
+    decisions = {**read_decisions(state), proposal.id: decision}
+    write_atomic(
+        os.path.join(state, DECISIONS), json.dumps({"version": VERSION, "decisions": decisions}).encode()
+    )

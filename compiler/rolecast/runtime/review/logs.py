@@ -1,0 +1,137 @@
+"""Name and write the Markdown log of each pass."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from rolecast.base.files import write_atomic
+from rolecast.runtime.review import rules
+from rolecast.runtime.review.subject import describe
+from rolecast.runtime.runs.timeline import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from rolecast.runtime.review.shapes import Decision, Finding, Loop, Opinion, Pass
+    from rolecast.runtime.review.store import Store
+
+OUTCOMES = {
+    "approve-with-issues": "user-approved-with-issues",
+    "fix-manually-and-rerun": "user-chose-fix-manually-and-rerun",
+    "abort": "user-aborted",
+}
+
+
+def flat(text: str) -> str:
+    """All of `text` on one line, with nothing that a terminal would obey."""
+    return one_line(text, len(text))
+
+
+def literal(text: str) -> str:
+    """`text` as Markdown that shows it as it is, also inside a table."""
+    return re.sub(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)", r"\\\g<0>", flat(text))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    lines = (header, ["---"] * len(header), *rows)
+    return ["| " + " | ".join(literal(str(cell)) for cell in row) + " |" for row in lines]
+
+
+def tally(findings: list[Finding]) -> str:
+    total = f"{len(findings)} finding{'' if len(findings) == 1 else 's'}"
+    severities = [finding["severity"] for finding in findings]
+    parts = ", ".join(f"{severities.count(severity)} {severity}" for severity in rules.SEVERITIES)
+    return f"{total} ({parts})" if findings else total
+
+
+def opinion_text(loop: Loop, opinion: Opinion) -> str:
+    if opinion["status"] in ("clean", "findings"):
+        text = f"{loop['second_reviewer']}, {opinion['status']}"
+    else:
+        text = opinion["status"] + (f" ({opinion['reason']})" if opinion["reason"] else "")
+    return text + (f"; raw output in {opinion['raw_output']}" if opinion["raw_output"] else "")
+
+
+def log_name(store: Store, loop: Loop, number: int) -> str:
+    if store.run and rules.is_scored(loop):
+        return f"{loop['log_stem']}-review.md"
+    return f"{loop['log_stem']}-review-pass-{number}.md"
+
+
+def free_stem(store: Store, topic: str) -> str:
+    """A dated stem that no log in docs/plans and no other loop has."""
+    names = os.listdir(store.logs) if os.path.isdir(store.logs) else []
+    taken = {name.rpartition("-review-pass-")[0] for name in names}
+    taken.update(loop["log_stem"] for loop in store.loops())
+    stem, count = (dated := f"{time.strftime('%Y-%m-%d')}-{topic}"), 1
+    while stem in taken:
+        count += 1
+        stem = f"{dated}-{count}"
+    return stem
+
+
+def set_aside(store: Store, loop: Loop) -> None:
+    """In a run, the plain names belong to the current round. Earlier rounds keep theirs with a suffix."""
+    for number in range(1, rules.total_passes(loop) + 1) if store.run else ():
+        path = os.path.join(store.logs, log_name(store, loop, number))
+        if os.path.exists(path):
+            os.replace(path, f"{path.removesuffix('.md')}.round-{loop['round']}.md")
+
+
+def write_document(path: str, lines: list[str]) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    write_atomic(path, ("\n".join(lines) + "\n").encode(errors="replace"))
+
+
+def findings_table(findings: list[Finding]) -> list[str]:
+    rows = [(f["id"], f["severity"], f["where"], f["message"], f["fix"], f["from"]) for f in findings]
+    return table(("Id", "Severity", "Where", "Finding", "Fix", "From"), rows)
+
+
+def write_pass_log(store: Store, loop: Loop, done: Pass) -> None:
+    raised = rules.findings_named(loop, done["raised"])
+    facts = {
+        "Mode": f"{loop['mode']['name']}, {loop['depth']}, round {loop['round']}",
+        "Dimension": done["dimension"],
+        "Dimension set": ", ".join(rules.rubric(loop)),
+        "Subject": describe(loop["subject"]),
+        "Hash": done["hash"],
+        "Producer": loop["producer"],
+        "Reviewer": done["reviewer"],
+        "Second reviewer": opinion_text(loop, done["second"]),
+        "Summary": done["summary"],
+        "Result": tally(raised),
+        "Closed": ", ".join(done["closed"]),
+        "Verdict": loop["verdict"] and f"{loop['verdict']}, {score_text(done)}",
+        "State": loop["state"],
+    }
+    lines = [f"# Review {literal(loop['id'])}: pass {done['number']} of {rules.total_passes(loop)}", ""]
+    lines += [f"- {name}: {literal(value)}" for name, value in facts.items() if value]
+    if raised:
+        lines += ["", "## Findings", "", *findings_table(raised)]
+    raised_ids = set(done["raised"])
+    if earlier := [finding for finding in rules.open_findings(loop) if finding["id"] not in raised_ids]:
+        lines += ["", "## Still open", "", *findings_table(earlier)]
+    if done["scores"]:
+        rows = [(name, f"{score}/10") for name, score in done["scores"].items()]
+        lines += ["", "## Scores", "", *table(("Dimension", "Score"), rows)]
+    write_document(os.path.join(store.logs, done["log"]), lines)
+
+
+def score_text(done: Pass) -> str:
+    return f"{sum(done['scores'].values())}/{10 * len(done['scores'])}"
+
+
+def log_decision(store: Store, loop: Loop, decision: Decision) -> None:
+    """Add the decision to the last pass's log."""
+    lines = ["", "## Decision", "", f"{OUTCOMES[decision['choice']]} at {decision['at']}"]
+    if loop["cap_reason"]:
+        lines += ["", f"Stopped after {len(loop['passes'])} passes: {literal(loop['cap_reason'])}"]
+    if decision["reason"]:
+        lines += ["", f"Reason: {literal(decision['reason'])}"]
+    os.makedirs(store.logs, exist_ok=True)
+    with open(os.path.join(store.logs, log_name(store, loop, len(loop["passes"]) or 1)), "ab") as file:
+        file.write(("\n".join(lines) + "\n").encode(errors="replace"))

@@ -1,0 +1,88 @@
+"""Find a review mode and the second reviewer in the compiled runtime, and check a mode's prerequisites."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError, did_you_mean
+from rolecast.base.model import bare_name
+from rolecast.runtime.review.gates import review_blocker
+from rolecast.runtime.review.store import read_versioned
+from rolecast.runtime.runs.prerequisites import artifact_files
+
+if TYPE_CHECKING:
+    from rolecast.runtime.review.shapes import Mode
+    from rolecast.runtime.runs.locate import Run
+    from rolecast.runtime.runs.view import RunView
+
+
+def compiled_review(runtime: str | None) -> dict[str, Any]:
+    path = os.path.join(runtime or "", "review.json")
+    if not runtime or not os.path.exists(path):
+        return {"modes": {}, "second_reviewer": None}
+    return dict(read_versioned(path, "run `rolecast export build --force`"))
+
+
+def find_mode(name: str | None, modes: dict[str, Any]) -> Mode:
+    details: dict[str, object] = {"modes": sorted(modes)}
+    if not name:
+        fix = f"ask which review is wanted, and give --mode one of: {', '.join(sorted(modes))}"
+        raise RolecastError("missing-mode", "a mode is never guessed", fix, exit_code=USAGE, details=details)
+    if name not in modes:
+        fix = f"{did_you_mean(name, list(modes))} (a new mode needs `rolecast export build` first)"
+        raise RolecastError("unknown-mode", f"no review mode `{name}`", fix, exit_code=USAGE, details=details)
+    mode = modes[name]
+    dimensions = mode["dimensions"]
+    return {
+        "name": name,
+        "artifact_type": mode.get("artifact_type", "piece of work"),
+        "workflow": bare_name(mode.get("workflow", "")),
+        "subject": mode.get("subject", "any"),
+        "per_task": mode.get("per_task", False),
+        "requires": mode.get("requires", []),
+        "verdicts": mode.get("verdicts", {}),
+        "dimensions": modes[dimensions]["dimensions"] if isinstance(dimensions, str) else dimensions,
+    }
+
+
+def workflow_for(view: RunView, mode: Mode, given: str | None) -> str:
+    """The workflow whose gate, counter and report a review belongs to."""
+    if given:
+        return str(view.workflow(given)["name"])
+    current = view.books["phase"]
+    naming = [name for name, workflow in view.workflows.items() if workflow["review"] == mode["name"]]
+    if len(naming) == 1:
+        return naming[0]
+    if not naming and mode["workflow"] in view.workflows:
+        return mode["workflow"]
+    if current and (current in naming or not naming):
+        return str(current)
+    message = f"cannot tell which workflow this {mode['name']} review belongs to"
+    fix = f"give --phase one of: {', '.join(naming or view.workflows)}"
+    raise RolecastError("usage", message, fix, exit_code=USAGE)
+
+
+def check_prerequisites(run: Run, view: RunView, mode: Mode) -> None:
+    missing = []
+    for needed in mode["requires"]:
+        path, maker = needed["path"], bare_name(needed.get("made_in", ""))
+        approver = view.workflows.get(bare_name(needed.get("approved_in", "")))
+        if view.artifact_waived(path) or (maker and (maker not in view.workflows or view.waived(maker))):
+            continue
+        if not artifact_files(run, path):
+            missing.append(f"{path} is missing")
+        elif (
+            approver
+            and not view.waived(approver["name"])
+            and (blocker := review_blocker(run, approver["name"], approver["review"]))
+        ):
+            missing.append(f"{path} is not approved ({blocker})")
+    if missing:
+        raise RolecastError(
+            "missing-prerequisite",
+            f"{mode['name']} cannot start in {run.id}: {'; '.join(missing)}",
+            "`rolecast next` names the workflow to finish or skip first",
+            exit_code=PREREQUISITE,
+            details={"missing": missing},
+        )

@@ -1,0 +1,159 @@
+"""Run another host as a read-only second reviewer. A failure is never a clean pass."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from typing import IO, TYPE_CHECKING, Any
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.files import write_atomic
+from rolecast.runtime.review import answers
+
+if TYPE_CHECKING:
+    from rolecast.runtime.review.shapes import Remark, Reviewer
+
+PROBE_SECONDS = 20
+PROMPT_LIMIT = 1_000_000
+
+
+class Unavailable(Exception):
+    """The reviewer gave no usable answer. The reason never quotes its output."""
+
+
+def probe(reviewer: Reviewer) -> str:
+    """Why the reviewer cannot run, or ""."""
+    with _scratch() as folder, open(os.devnull, "r+b") as nothing:
+        try:
+            _run([reviewer["command"][0], "--version"], folder, {}, (nothing,) * 3, PROBE_SECONDS)
+        except Unavailable as failure:
+            return str(failure)
+    return ""
+
+
+def ask(reviewer: Reviewer, instructions: str, content: str, raw_path: str) -> list[Remark]:
+    """The reviewer's findings. All that it printed is kept at `raw_path`."""
+    if "\0" in content:
+        raise Unavailable("the artifact is not text")
+    schema = json.dumps(_strict_schema(), separators=(",", ":"))
+    prompt = f"{instructions}\nAnswer with one JSON object that fits this schema: {schema}\n\n{content}"
+    for token, escaped in reviewer.get("escape", {}).items():
+        prompt = prompt.replace(token, escaped)
+    if len(prompt) > PROMPT_LIMIT:
+        raise Unavailable(f"the content is longer than {PROMPT_LIMIT:,} characters; review it in parts")
+    command = [word.replace("{schema}", schema) for word in reviewer["command"]]
+    if reviewer["model"]:
+        command.append(f"{reviewer['model_flag']}={reviewer['model']}")
+    # Outside the project, the host finds none of its hooks, settings or instructions.
+    with _scratch() as folder:
+        for name, text in {**reviewer.get("files", {}), "schema.json": schema, "stdin": prompt}.items():
+            os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
+            write_atomic(os.path.join(folder, name), text.encode(errors="replace"))
+        _run_logged(reviewer, command, folder, raw_path)
+        return _findings(reviewer, _bytes(folder, reviewer.get("answer_file", "stdout")))
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="rolecast-reviewer-", ignore_cleanup_errors=True)
+
+
+def _strict_schema() -> dict[str, Any]:
+    """The published schema in the subset that providers enforce: closed objects, every key required."""
+
+    def closed(properties: dict[str, Any]) -> dict[str, Any]:
+        rest = {"required": list(properties), "additionalProperties": False}
+        return {"type": "object", "properties": properties, **rest}
+
+    fields = answers.schema()["properties"]["findings"]["items"]["properties"]
+    kept = {
+        name: {key: value for key, value in field.items() if key in ("type", "enum")}
+        for name, field in fields.items()
+        if name != "from"
+    }
+    return closed({"findings": {"type": "array", "items": closed(kept)}})
+
+
+def _bytes(folder: str, name: str) -> bytes:
+    if not os.path.exists(path := os.path.join(folder, name)):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _run_logged(reviewer: Reviewer, command: list[str], folder: str, raw_path: str) -> None:
+    try:
+        # Files, not pipes: a child that outlives the host would hold a pipe open past the limit.
+        with (
+            open(os.path.join(folder, "stdin"), "rb") as stdin,
+            open(os.path.join(folder, "stdout"), "wb") as stdout,
+            open(os.path.join(folder, "stderr"), "wb") as stderr,
+        ):
+            _run(command, folder, reviewer.get("env", {}), (stdin, stdout, stderr), reviewer["timeout"])
+    finally:
+        names = filter(None, ("stdout", "stderr", reviewer.get("answer_file")))
+        raw = b"".join(f"--- {name} ---\n".encode() + _bytes(folder, name) + b"\n" for name in names)
+        write_atomic(raw_path, raw, 0o600)
+
+
+def _run(
+    command: list[str], folder: str, env: dict[str, str], streams: tuple[IO[bytes], ...], seconds: float
+) -> None:
+    program = shutil.which(command[0])
+    if not program:
+        raise Unavailable(f"`{command[0]}` is not on PATH")
+    try:
+        child = subprocess.Popen(
+            [os.path.abspath(program), *command[1:]],
+            cwd=folder,
+            env={**os.environ, **env, "PWD": folder, "ROLECAST_REVIEWER": "1"},
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise Unavailable(f"`{command[0]}` did not start: {error.strerror}") from None
+    # A host stops a slow command with SIGTERM, which must not leave the reviewer running up a bill.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if code := child.wait(seconds):
+            raise Unavailable(f"`{command[0]}` exited with {code}")
+    except subprocess.TimeoutExpired:
+        raise Unavailable(f"`{command[0]}` gave no answer within {seconds:g} s") from None
+    finally:
+        _stop(child)
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _stop(child: subprocess.Popen[bytes]) -> None:
+    """End the host and its children: an npm launcher is not the process that does the work."""
+    if sys.platform == "win32":
+        if child.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(child.pid)], capture_output=True)
+    else:
+        try:
+            os.killpg(child.pid, signal.SIGKILL)
+        except (ProcessLookupError, PermissionError):  # the group has ended; macOS gives the latter
+            pass
+    child.wait()
+
+
+def _findings(reviewer: Reviewer, output: bytes) -> list[Remark]:
+    try:
+        value = answers.parse_json(output)
+        if key := reviewer.get("answer_key"):
+            value = value.get(key) if isinstance(value, dict) else None
+        if isinstance(value, str):
+            # A host that takes no schema answers in text, often in a code fence.
+            fenced = re.fullmatch(r"```\w*\s(.*)```", value, re.DOTALL)
+            value = answers.parse_json((fenced[1] if fenced else value).encode(errors="replace"))
+        remarks = answers.to_answer(value, reviewer["host"])["findings"]
+    except RolecastError:
+        raise Unavailable("its answer is not a valid list of findings") from None
+    return [{**remark, "from": reviewer["host"]} for remark in remarks]

@@ -1,0 +1,129 @@
+"""The stored formats. Only the type checker imports this, since `typing` is slow to load."""
+
+from typing import Literal, NotRequired, TypedDict
+
+State = Literal["in-progress", "capped", "escalated", "approved", "approved-with-issues", "aborted"]
+Snapshot = dict[str, str]  # path to the hash of its content
+
+
+class Dimension(TypedDict):
+    name: str
+    question: str
+
+
+class Prerequisite(TypedDict):
+    path: str
+    made_in: NotRequired[str]
+    approved_in: NotRequired[str]
+
+
+class Mode(TypedDict):
+    name: str
+    artifact_type: str
+    workflow: str
+    subject: str
+    per_task: bool
+    requires: list[Prerequisite]
+    verdicts: dict[str, int]  # empty unless the review is one scored pass
+    dimensions: list[Dimension]
+
+
+class Reviewer(TypedDict):
+    """hosts/<id>/reviewer.yaml, with the manifest's choices."""
+
+    host: str
+    model: str | None
+    timeout: float
+    command: list[str]
+    model_flag: str
+    answer_file: NotRequired[str]
+    answer_key: NotRequired[str]
+    env: NotRequired[dict[str, str]]
+    files: NotRequired[dict[str, str]]
+    escape: NotRequired[dict[str, str]]
+
+
+class Subject(TypedDict):
+    """One artifact, or else the changes since the commit `base` below `paths`."""
+
+    artifact: str
+    base: str
+    paths: list[str]
+
+
+Remark = TypedDict("Remark", {"severity": str, "where": str, "message": str, "fix": str, "from": str})
+
+
+class Answer(TypedDict):
+    findings: list[Remark]
+    fixed: list[str]
+    scores: dict[str, int]
+    summary: str
+
+
+class Finding(Remark):
+    id: str
+    dimension: str
+    round: int
+    raised_in: int
+    raised_against: str  # the subject's hash at that pass
+    closed_in: int  # 0 while open
+
+
+class Opinion(TypedDict):
+    """What became of the second reviewer in one pass."""
+
+    status: str  # off, clean, findings or <host>-unavailable
+    reason: str
+    raw_output: str
+
+
+class Pass(TypedDict):
+    number: int
+    dimension: str
+    reviewer: str
+    hash: str
+    raised: list[str]
+    closed: list[str]
+    scores: dict[str, int]
+    summary: str
+    second: Opinion
+    log: str
+
+
+class Decision(TypedDict):
+    choice: str
+    reason: str
+    at: str
+
+
+class Loop(TypedDict):
+    """One round of a review. A rerun archives it and starts another under the same id."""
+
+    version: int
+    id: str
+    round: int
+    state: State
+    mode: Mode
+    depth: str
+    workflow: str  # "" outside a run
+    task_id: str
+    producer: str
+    criteria: str
+    subject: Subject
+    topic: str
+    log_stem: str
+    second_reviewer: str  # a host id, or ""
+    probe_failure: str
+    second_asked_in: int  # the last pass in which it was started
+    issued: Snapshot | None  # what `next` handed out, until that pass is recorded
+    seen: Snapshot  # what the last pass reviewed
+    seen_at_commit: str
+    first_seen: Snapshot
+    passes: list[Pass]
+    findings: list[Finding]
+    verdict: str
+    cap_reason: str
+    decisions: list[Decision]
+    started: float
+    updated: float

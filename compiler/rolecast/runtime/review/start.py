@@ -1,0 +1,208 @@
+"""Start a loop, or the next round of one."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError
+from rolecast.base.names import shorten_name, slug
+from rolecast.runtime.review import logs, rules
+from rolecast.runtime.review.modes import check_prerequisites, workflow_for
+from rolecast.runtime.review.store import VERSION, Store, task_name
+from rolecast.runtime.review.subject import changed_since_review, describe, read_artifact, snapshot
+from rolecast.runtime.runs.log import append_event
+from rolecast.runtime.runs.loops import restart_loop
+from rolecast.runtime.runs.view import RunView, view_of
+
+if TYPE_CHECKING:
+    from rolecast.runtime.review.shapes import Loop, Mode, Reviewer, Subject
+
+TOPIC_LENGTH = 60
+
+
+class Request(NamedTuple):
+    """The flags of `review start`."""
+
+    producer: str
+    depth: str | None
+    artifact: str | None
+    base: str | None
+    paths: list[str]
+    task_id: str | None
+    criteria: str | None
+    topic: str | None
+    phase: str | None
+
+
+def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None) -> Loop:
+    view = view_of(store.run) if store.run else None
+    workflow = workflow_for(view, mode, request.phase) if view else ""
+    subject, task = _subject(store, mode, request), task_name(request.task_id)
+    if store.run and view:
+        check_prerequisites(store.run, view, mode)
+        declared = view.workflows[workflow]["review"]
+        own = declared == mode["name"] or (not declared and mode["workflow"] == workflow)
+        name = slug(workflow if own else f"{workflow} {mode['name']}")
+    else:
+        stem = os.path.splitext(os.path.basename(subject["artifact"]))[0]
+        words = request.topic or stem or ("" if task else "changes")
+        name = words and shorten_name(slug(words), TOPIC_LENGTH)
+    topic = "-".join(filter(None, (name, task and f"task-{task}")))
+    loop_id = topic if store.run else f"{slug(mode['name'])}-{topic}"
+    with store.lock(loop_id):
+        previous = store.load(loop_id)
+        if previous and previous["state"] == "in-progress" and _is_repeat(previous, subject, request):
+            return previous
+        if previous:
+            _check_may_restart(store, previous)
+        _check_not_empty(store, subject)
+        loop = _blank(loop_id, mode, subject, topic)
+        loop["workflow"], loop["task_id"], loop["producer"] = workflow, task, request.producer
+        loop["depth"] = _depth(view, previous, request.depth)
+        loop["criteria"] = request.criteria or ""
+        if mode["verdicts"] and topic == mode["workflow"]:
+            loop["log_stem"] = slug(mode["name"])  # final-review.md
+        begin_round(store, loop, previous, reviewer)
+        return loop
+
+
+def _blank(loop_id: str, mode: Mode, subject: Subject, topic: str) -> Loop:
+    return {
+        "version": VERSION,
+        "id": loop_id,
+        "round": 1,
+        "state": "in-progress",
+        "mode": mode,
+        "depth": "",
+        "workflow": "",
+        "task_id": "",
+        "producer": "",
+        "criteria": "",
+        "subject": subject,
+        "topic": topic,
+        "log_stem": topic,
+        "second_reviewer": "",
+        "probe_failure": "",
+        "second_asked_in": 0,
+        "issued": None,
+        "seen": {},
+        "seen_at_commit": "",
+        "first_seen": {},
+        "passes": [],
+        "findings": [],
+        "verdict": "",
+        "cap_reason": "",
+        "decisions": [],
+        "started": time.time(),
+        "updated": 0,
+    }
+
+
+def rerun(store: Store, previous: Loop, reviewer: Reviewer | None) -> Loop:
+    """The same review again from its first pass."""
+    loop = _blank(previous["id"], previous["mode"], previous["subject"], previous["topic"])
+    for key in ("depth", "workflow", "task_id", "producer", "criteria", "log_stem"):
+        loop[key] = previous[key]
+    begin_round(store, loop, previous, reviewer)
+    return loop
+
+
+def begin_round(store: Store, loop: Loop, previous: Loop | None, reviewer: Reviewer | None) -> None:
+    if reviewer:
+        from rolecast.runtime.review.second import probe
+
+        loop["second_reviewer"], loop["probe_failure"] = reviewer["host"], probe(reviewer)
+    if previous:
+        loop["round"] = previous["round"] + 1
+        if previous["state"] in rules.WAITING or (
+            previous["state"] == "aborted" and previous["subject"] == loop["subject"]
+        ):
+            loop["findings"] = rules.open_findings(previous)
+        logs.set_aside(store, previous)
+        store.archive(previous)
+    if not store.run:
+        loop["log_stem"] = logs.free_stem(store, loop["topic"])
+    # Only a person lifts the count of a review that keeps failing.
+    elif previous and (previous["decisions"] or previous["state"] in rules.APPROVED):
+        restart_loop(
+            store.run, loop["workflow"], loop["task_id"] or None, f"round {loop['round']} of {loop['id']}"
+        )
+    store.save(loop)
+    if store.run:
+        message = f"{loop['id']}: {loop['mode']['name']} of {describe(loop['subject'])}, {loop['depth']}"
+        append_event(
+            store.run,
+            "review_started",
+            phase=loop["workflow"],
+            message=message,
+            loop=loop["id"],
+            round=loop["round"],
+        )
+
+
+def _subject(store: Store, mode: Mode, request: Request) -> Subject:
+    given = "changes" if request.artifact is None else "artifact"
+    if mode["subject"] not in ("any", given):
+        flags = "--artifact FILE" if mode["subject"] == "artifact" else "--uncommitted or --base REF"
+        message = f"{mode['name']} reviews {'one file' if given == 'changes' else 'changes'}"
+        raise RolecastError("wrong-subject", message, f"give {flags}", exit_code=USAGE)
+    if request.artifact is not None:
+        if request.paths:
+            raise RolecastError(
+                "usage", "--path narrows changes, not an artifact", "drop it", exit_code=USAGE
+            )
+        path = request.artifact
+        if store.run and not os.path.exists(path) and os.path.exists(store.run.path(path)):
+            path = store.run.path(path)
+        return {"artifact": store.relative(path), "base": "", "paths": []}
+    from rolecast.runtime.review.changes import fork_point, head
+
+    paths = sorted({store.relative(path) for path in request.paths})
+    for path in paths:
+        if os.path.isabs(path):
+            raise RolecastError("usage", f"{path} is outside the project", "correct --path", exit_code=USAGE)
+    base = head(store.root) if request.base is None else fork_point(store.root, request.base)
+    return {"artifact": "", "base": base, "paths": paths}
+
+
+def _check_not_empty(store: Store, subject: Subject) -> None:
+    if not (read_artifact(store, subject).strip() if subject["artifact"] else snapshot(store, subject)):
+        fix = (
+            "write it first"
+            if subject["artifact"]
+            else "for committed work, give --base the commit before it"
+        )
+        message = f"there is nothing to review in {describe(subject)}"
+        raise RolecastError("nothing-to-review", message, fix, exit_code=PREREQUISITE)
+
+
+def _is_repeat(loop: Loop, subject: Subject, request: Request) -> bool:
+    same_work = loop["subject"] == subject and loop["producer"] == request.producer
+    return same_work and request.depth in (None, loop["depth"])
+
+
+def _check_may_restart(store: Store, previous: Loop) -> None:
+    name, state = previous["id"], previous["state"]
+    if state == "in-progress":
+        message = f"the review {name} is under way, and its depth, producer and subject are fixed"
+        other = "--task-id" if store.run else "--topic or --task-id"
+        fix = f"go on with `rolecast review next --loop {name}`; for other work, give another {other}"
+        raise RolecastError("review-in-progress", message, fix)
+    if state in rules.WAITING and not (previous["verdict"] and changed_since_review(store, previous)):
+        waits = "a fix or " if previous["verdict"] else ""
+        message = f"the review {name} is {state}, and waits for {waits}a person's decision"
+        raise RolecastError("review-escalated", message, f"see `rolecast review status --loop {name}`")
+
+
+def _depth(view: RunView | None, previous: Loop | None, given: str | None) -> str:
+    """A review may go deeper than its run or its last round, but not shallower."""
+    floors = [view.depth] if view and view.depth_chosen else []
+    if view and previous and previous["state"] != "aborted":
+        floors.append(previous["depth"])
+    floor = max(floors, key=rules.PASSES.__getitem__, default="")
+    if given and floor and rules.PASSES[given] < rules.PASSES[floor]:
+        message = f"--depth {given} is less than {floor}, which this run has settled on"
+        raise RolecastError("depth-lowered", message, "leave --depth out")
+    return given or floor or (view.depth if view else "standard")

@@ -1,0 +1,107 @@
+"""Describe a loop: where it stands, and what to do now."""
+
+from __future__ import annotations
+
+from rolecast.runtime.review import logs, rules
+from rolecast.runtime.review.briefs import finding_line
+from rolecast.runtime.review.subject import changed_since_review, describe, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.review.shapes import Loop
+    from rolecast.runtime.review.store import Store
+
+
+def deltas(loop: Loop) -> list[tuple[str, int, int]]:
+    """Each dimension's score in the first and the last pass, once both are known."""
+    if rules.is_scored(loop) or len(loop["passes"]) < rules.total_passes(loop):
+        return []
+    first, last = loop["passes"][0]["scores"], loop["passes"][-1]["scores"]
+    return [(name, first[name], last[name]) for name in first]
+
+
+def delta_line(name: str, first: int, last: int) -> str:
+    return f"{name}: {first}/10 → {last}/10 ({last - first:+d})"
+
+
+def loop_status(store: Store, loop: Loop, flags: str, *, just_saw: bool = False) -> dict[str, Any]:
+    """`flags` are those that every suggested command needs. `just_saw` spares a second look at the work."""
+    finished = loop["state"] in (*rules.APPROVED, *rules.WAITING)
+    changed = changed_since_review(store, loop) if finished and not just_saw else []
+    state = "voided" if changed and loop["state"] in rules.APPROVED else loop["state"]
+    choices = [choice for choice in rules.CHOICES if not (changed and choice == "approve-with-issues")]
+    choices = choices if state in (*rules.WAITING, "voided") else []
+    select = f"--loop {loop['id']}{flags}"
+    still_open = rules.open_findings(loop)
+    sources = [finding["from"] for finding in loop["findings"]]
+    return {
+        "loop": loop["id"],
+        "run_id": store.run.id if store.run else None,
+        "mode": loop["mode"]["name"],
+        "phase": loop["workflow"] or None,
+        "task_id": loop["task_id"] or None,
+        "depth": loop["depth"],
+        "round": loop["round"],
+        "producer": loop["producer"],
+        "subject": describe(loop["subject"]),
+        "state": state,
+        "pass_count": len(loop["passes"]),
+        "total_passes": rules.total_passes(loop),
+        "verdict": loop["verdict"] or None,
+        "score": sum(loop["passes"][0]["scores"].values()) if loop["verdict"] else None,
+        "cap_reason": loop["cap_reason"] or None,
+        "changed_since_review": changed,
+        "second_reviewer": loop["second_reviewer"] or None,
+        "probe_failure": loop["probe_failure"] or None,
+        "issues_found": len(loop["findings"]),
+        "issues_fixed": len(loop["findings"]) - len(still_open),
+        "remaining": still_open,
+        "attributions": {source: sources.count(source) for source in dict.fromkeys(sources)},
+        "passes": [{**done, "log": store.relative(f"{store.logs}/{done['log']}")} for done in loop["passes"]],
+        "quality_delta": [{"dimension": name, "initial": a, "final": b} for name, a, b in deltas(loop)],
+        "decisions": loop["decisions"],
+        "choices": choices,
+        "commands": [f"rolecast review next {select}"]
+        if state == "in-progress"
+        else [f"rolecast review resolve {choice} {select}" for choice in choices],
+    }
+
+
+def status_text(loop: Loop, status: dict[str, Any]) -> str:
+    progress = f"round {loop['round']}, {status['pass_count']} of {status['total_passes']} passes"
+    lines = [f"{loop['id']}: {status['state']} ({status['mode']}, {loop['depth']}, {progress})"]
+    lines.append(f"subject: {logs.flat(status['subject'])}")
+    if loop["probe_failure"]:
+        lines.append(f"going on without {loop['second_reviewer']}: {loop['probe_failure']}")
+    if loop["verdict"]:
+        lines.append(f"verdict: {loop['verdict']}, {logs.score_text(loop['passes'][0])}")
+    lines += [f"  {delta_line(*delta)}" for delta in deltas(loop)]
+    if loop["cap_reason"]:
+        lines.append(f"cap: {loop['cap_reason']}")
+    if status["remaining"]:
+        lines += [f"open: {logs.tally(status['remaining'])}", *map(finding_line, status["remaining"])]
+    if status["changed_since_review"]:
+        lines.append(f"changed after the last pass: {logs.flat(listed(status['changed_since_review']))}")
+    return "\n".join([*lines, *_advice(loop, status)])
+
+
+def _advice(loop: Loop, status: dict[str, Any]) -> list[str]:
+    state, commands = status["state"], status["commands"]
+    if state == "in-progress":
+        first = f"{loop['producer']} fixes the open findings, then " if status["remaining"] else ""
+        return [f"next: {first}{commands[0]}"]
+    if state == "voided":
+        return ["next: review the change, with `rolecast review start` as before"]
+    if state not in rules.WAITING:
+        return []
+    harmless = not loop["verdict"] and all(
+        finding["severity"] != "blocking" for finding in status["remaining"]
+    )
+    lines = ["next: fix the work and run `rolecast review start` again, or"] if loop["verdict"] else []
+    lines.append("ask the user to choose, and wait for the answer:")
+    for command in commands:
+        recommended = harmless and state == "escalated" and " approve-with-issues " in command
+        lines.append(f"  {command}" + ("  # recommended: nothing open is blocking" if recommended else ""))
+    return lines

@@ -1,0 +1,151 @@
+"""Where loops are kept, and which one a command means."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from rolecast.base.errors import USAGE, RolecastError, did_you_mean
+from rolecast.base.files import FileLock, write_atomic
+from rolecast.base.project import create_state_root, is_inside
+from rolecast.runtime.review.rules import UNFINISHED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.review.shapes import Loop
+    from rolecast.runtime.runs.locate import Run
+
+VERSION = 1
+STANDALONE_LOGS = "docs/plans"
+
+
+class Store:
+    """The loops of one run, or of a project outside any run."""
+
+    __slots__ = ("folder", "logs", "root", "run", "state")
+
+    def __init__(self, root: str, state: str, run: Run | None) -> None:
+        self.root = root
+        self.state = state
+        self.run = run
+        self.folder = run.path("reviews", "loops") if run else os.path.join(state, "reviews")
+        self.logs = run.path("reviews") if run else os.path.join(root, *STANDALONE_LOGS.split("/"))
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.folder, name)
+
+    def relative(self, path: str) -> str:
+        """`path` from the project's root with forward slashes, or absolute when it is outside."""
+        folder, name = os.path.split(os.path.abspath(path))
+        path, root = os.path.join(os.path.realpath(folder), name), os.path.realpath(self.root)
+        return os.path.relpath(path, root).replace(os.sep, "/") if is_inside(root, path) else path
+
+    def lock(self, loop_id: str) -> FileLock:
+        create_state_root(self.state)
+        os.makedirs(self.folder, exist_ok=True)
+        return FileLock(self.path(f"{loop_id}.lock"))
+
+    def load(self, loop_id: str) -> Loop | None:
+        path = self.path(f"{loop_id}.json")
+        return _read(path) if os.path.exists(path) else None
+
+    def loops(self) -> list[Loop]:
+        """The current round of every loop, least recently used first."""
+        return _read_all(self.folder)
+
+    def rounds(self) -> list[Loop]:
+        """Every round of every loop, oldest first."""
+        both = [*_read_all(self.path("earlier")), *self.loops()]
+        return list({(loop["id"], loop["round"]): loop for loop in both}.values())
+
+    def save(self, loop: Loop) -> None:
+        loop["updated"] = time.time()
+        write_atomic(self.path(f"{loop['id']}.json"), json.dumps(loop).encode())
+
+    def archive(self, loop: Loop) -> None:
+        os.makedirs(self.path("earlier"), exist_ok=True)
+        write_atomic(self.path(f"earlier/{loop['id']}.{loop['round']}.json"), json.dumps(loop).encode())
+
+    def answer_files(self) -> set[str]:
+        """Findings files that reviewers saved in the work tree. They are no part of the work."""
+        if not os.path.exists(self.path("answer-files")):
+            return set()
+        with open(self.path("answer-files"), "rb") as file:
+            return set(os.fsdecode(file.read()).split("\0"))
+
+    def add_answer_file(self, name: str) -> None:
+        with open(self.path("answer-files"), "ab") as file:
+            file.write(b"\0" + os.fsencode(name))
+
+
+def store_of(run: Run) -> Store:
+    return Store(run.root, run.state, run)
+
+
+def read_versioned(path: str, fix: str) -> Any:
+    try:
+        with open(path, "rb") as file:
+            stored = json.load(file)
+        if stored["version"] == VERSION:
+            return stored
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise RolecastError(
+        "unreadable-state", f"{path} is damaged, or comes from another version of Rolecast", fix
+    )
+
+
+def _read(path: str) -> Loop:
+    loop: Loop = read_versioned(path, "delete it and start that review again")
+    return loop
+
+
+def _read_all(folder: str) -> list[Loop]:
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    loops = [_read(os.path.join(folder, name)) for name in names if name.endswith(".json")]
+    return sorted(loops, key=lambda loop: loop["updated"])
+
+
+def task_name(given: str | None) -> str:
+    """A task id as file names spell it: `7` and `007` are one task."""
+    if given is None:
+        return ""
+    if given.isascii() and given.isdigit() and len(given) <= 40:
+        return given.lstrip("0").zfill(3)
+    if (
+        len(given) > 40
+        or not given.isascii()
+        or not all(map(str.isalnum, given.replace(".", "-").split("-")))
+    ):
+        fix = "use a number, or up to 40 letters and digits joined by `-` or `.`"
+        raise RolecastError("usage", f"`{given}` is not a task id", fix, exit_code=USAGE)
+    return given.lower()
+
+
+def matching(store: Store, loop_id: str | None, task_id: str | None, mode: str | None) -> list[Loop]:
+    named = store.load(loop_id) if loop_id and loop_id == os.path.basename(loop_id) else None
+    if loop_id and not named:
+        fix = did_you_mean(loop_id, [loop["id"] for loop in store.loops()])
+        raise RolecastError("unknown-review", f"no review loop `{loop_id}`", fix)
+    task = task_name(task_id)
+    return [
+        loop
+        for loop in ([named] if named else store.loops())
+        if task in ("", loop["task_id"]) and mode in (None, loop["mode"]["name"])
+    ]
+
+
+def choose(loops: list[Loop]) -> Loop:
+    """The one unfinished loop, or else the one used last."""
+    if not loops:
+        raise RolecastError("no-review", "there is no such review", "see `rolecast review start --help`")
+    unfinished = [loop for loop in loops if loop["state"] in UNFINISHED]
+    if len(unfinished) > 1:
+        ids = sorted(loop["id"] for loop in unfinished)
+        message = f"several reviews are open: {', '.join(ids)}"
+        fix = "name one with --loop, --task-id or --mode"
+        raise RolecastError("ambiguous-review", message, fix, exit_code=USAGE, details={"loops": ids})
+    return (unfinished or loops)[-1]

@@ -1,0 +1,103 @@
+"""What a loop reviews: its content now, and whether that is still what the last pass saw."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rolecast.base.errors import PREREQUISITE, RolecastError
+from rolecast.base.hashing import hash_file
+from rolecast.runtime.review.rules import APPROVED
+from rolecast.runtime.review.store import STANDALONE_LOGS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from rolecast.runtime.review.shapes import Loop, Snapshot, Subject
+    from rolecast.runtime.review.store import Store
+
+OWN_LOG = rf"{STANDALONE_LOGS}/\d{{4}}-\d\d-\d\d-.*-review-pass-\d+\.md"
+
+
+def read_artifact(store: Store, subject: Subject) -> bytes:
+    path = os.path.join(store.root, subject["artifact"])
+    if not os.path.isfile(path):
+        message = f"there is no file {subject['artifact']} to review"
+        raise RolecastError("missing-artifact", message, "write it first", exit_code=PREREQUISITE)
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def snapshot(store: Store, subject: Subject) -> Snapshot:
+    if subject["artifact"]:
+        return {subject["artifact"]: hash_file(read_artifact(store, subject))}
+    from rolecast.runtime.review.changes import changed_files
+
+    files = changed_files(store.root, store.folder, subject["base"], subject["paths"])
+    logs = [path for path in files if path.startswith(STANDALONE_LOGS) and re.fullmatch(OWN_LOG, path)]
+    return without(files, store.answer_files().union(logs))
+
+
+def without(files: Snapshot, names: set[str]) -> Snapshot:
+    return {path: content for path, content in files.items() if path not in names}
+
+
+def differences(before: Snapshot, after: Snapshot) -> list[str]:
+    return sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
+
+
+def content(store: Store, subject: Subject, files: Snapshot) -> str:
+    """The artifact's text, or the diff."""
+    if subject["artifact"]:
+        return read_artifact(store, subject).decode("utf-8-sig", errors="replace")
+    from rolecast.runtime.review.changes import patch
+
+    return patch(store.root, store.folder, subject["base"], subject["paths"], set(files))
+
+
+def current_commit(store: Store, subject: Subject) -> str:
+    if subject["artifact"]:
+        return ""
+    from rolecast.runtime.review.changes import head
+
+    return head(store.root)
+
+
+def changed_since_review(store: Store, loop: Loop) -> list[str]:
+    """The files whose change voids what the last pass concluded."""
+    subject = loop["subject"]
+    if subject["artifact"] and not os.path.isfile(os.path.join(store.root, subject["artifact"])):
+        return [subject["artifact"]]
+    current = snapshot(store, subject)
+    seen = loop["seen"] if subject["artifact"] else without(loop["seen"], store.answer_files())
+    changed = differences(seen, current)
+    if not changed or not loop["mode"]["per_task"]:
+        return changed
+    # Other tasks move the tree on. What their reviews have seen is theirs to answer for.
+    others = [other for other in store.loops() if other["id"] != loop["id"] and other["state"] != "aborted"]
+    elsewhere = versions_seen(other for other in others if other["mode"]["per_task"])
+    committed = loop["state"] in APPROVED and current_commit(store, subject) != loop["seen_at_commit"]
+    return [
+        path
+        for path in changed
+        if (path, current.get(path, "")) not in elsewhere and (path in seen or not committed)
+    ]
+
+
+def versions_seen(loops: Iterable[Loop]) -> set[tuple[str, str]]:
+    """Each path and content that the loops last saw. A deleted file also counts as an absent one."""
+    versions = {version for loop in loops for version in loop["seen"].items()}
+    return versions | {(path, "") for path, content in versions if content.startswith("000000 ")}
+
+
+def listed(paths: list[str]) -> str:
+    return ", ".join(paths[:8]) + (f" and {len(paths) - 8} more" if len(paths) > 8 else "")
+
+
+def describe(subject: Subject) -> str:
+    if subject["artifact"]:
+        return subject["artifact"]
+    return f"the changes since {subject['base'][:12]}" + (
+        f" in {listed(subject['paths'])}" if subject["paths"] else ""
+    )
