@@ -13,6 +13,7 @@ function isDefinition(node) {
   if (!ts.isVariableDeclaration(node) && !ts.isPropertyDeclaration(node)) return false;
   const value = node.initializer;
   if (value && (ts.isArrowFunction(value) || ts.isFunctionExpression(value))) return true;
+  if (value && ts.isCallExpression(value) && value.expression.getText() === "require") return false; // an import
   const topLevel = ts.isVariableStatement(node.parent.parent) && ts.isSourceFile(node.parent.parent.parent);
   return topLevel && ts.isIdentifier(node.name);
 }

@@ -32,13 +32,13 @@ HELD_OUT = [
     ("typescript", "npm", "rxjs@7.8.1", "src/**/*.ts"),
     ("typescript", "npm", "@trpc/server@11.0.0", "src/**/*.ts"),
     ("tsx", "npm", "@tanstack/react-router@1.90.0", "src/**/*.tsx"),
-    ("javascript", "npm", "eslint@8.57.0", "lib/**/*.js"),
+    ("javascript", "npm", "webpack@5.90.0", "lib/**/*.js"),
     ("go", "apt", "golang-github-gin-gonic-gin-dev=1.8.1-1", "**/*.go"),
     ("rust", "apt", "librust-regex-syntax-dev=0.6.27-1", "**/*.rs"),
     ("java", "apt", "openjdk-17-source=17.0.21.1+2-1~deb12u1", "java.base/java/util/**/*.java"),
     ("c", "npm", "lz4@0.6.5", "deps/**/*.c"),
     ("cpp", "npm", "leveldown@6.1.1", "deps/leveldb/**/*.cc"),
-    ("csharp", "npm", "react-native-windows@0.57.0", "ReactWindows/**/*.cs"),
+    ("csharp", "npm", "com.crowdin.unity-plugin@0.12.0", "**/*.cs"),
     ("ruby", "apt", "ruby-sinatra=3.0.5-3+deb12u1", "**/*.rb"),
     ("sql", "apt", "postgresql-15-pgtap=1.2.0-3", "**/pgtap--1.2.0.sql"),
 ]
@@ -47,6 +47,7 @@ TUNING = [
     ("typescript", "npm", "zod@3.25.76", "src/**/*.ts"),
     ("typescript", "npm", "effect@3.10.0", "src/*.ts"),
     ("javascript", "npm", "express@4.21.2", "lib/**/*.js"),
+    ("javascript", "npm", "eslint@8.57.0", "lib/**/*.js"),
     ("go", "apt", "golang-github-spf13-cobra-dev=1.6.1-1", "**/*.go"),
     ("rust", "apt", "librust-serde-json-dev=1.0.87-1", "**/*.rs"),
     ("java", "apt", "bsh-src=2.0b4-20", "**/*.java"),
@@ -56,6 +57,7 @@ TUNING = [
     ("cpp", "apt", "libjsoncpp-dev=1.9.5-4", "**/*.h"),
     ("cpp", "apt", "nlohmann-json3-dev=3.11.2-2", "**/*.hpp"),
     ("csharp", "npm", "edge-js@19.3.0", "src/**/*.cs"),
+    ("csharp", "npm", "react-native-windows@0.57.2", "ReactWindows/**/*.cs"),
     ("ruby", "apt", "ruby-rack=2.2.22-0+deb12u3", "**/*.rb"),
     ("sql", "apt", "postgresql-15-partman=4.7.2-1", "**/pg_partman--4.7.2.sql"),
 ]
@@ -79,7 +81,10 @@ CTAGS_KINDS = {
 
 
 def output(*command, cwd, stdin=None):
-    return subprocess.run(command, cwd=cwd, input=stdin, check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return done.stdout
 
 
 def fetch(scratch, client, package):
@@ -130,6 +135,8 @@ def by_ctags(folder, paths):
         "-",
     )
     tags = map(json.loads, output(*command, cwd=folder, stdin="\n".join(paths)).splitlines())
+    # In JavaScript, Ctags calls every object literal a class.
+    tags = (tag for tag in tags if not (tag["path"].endswith(".js") and tag["kind"] == "class"))
     return [
         (tag["path"], tag["name"], tag["line"], tag.get("end"))
         for tag in tags
@@ -137,7 +144,8 @@ def by_ctags(folder, paths):
     ]
 
 
-JUDGES = {"python": ("ast", by_ast), "typescript": ("tsc", by_typescript), "tsx": ("tsc", by_typescript)}
+AST, TSC, CTAGS = ("ast", by_ast), ("tsc", by_typescript), ("ctags", by_ctags)
+JUDGES = {"python": [AST], "typescript": [TSC], "tsx": [TSC], "javascript": [TSC, CTAGS]}
 
 
 def indexed(folder):
@@ -166,6 +174,18 @@ def compare(expected, files):
         )
         verdicts[verdict].append(f"{path}:{line} {name} ends at {end}, not {ends}")
     return verdicts
+
+
+def scores(verdicts):
+    """The number of definitions, the share found, and the share with the right end line."""
+    right, wrong, endless, missing = (
+        len(verdicts[key]) for key in ("right", "wrong end", "found", "missing")
+    )
+    total = right + wrong + endless + missing
+    ends = f"{right / total:.2%}"
+    if endless:
+        ends = f"{right / (right + wrong):.2%} of those given" if right else "not given"
+    return total, f"{1 - missing / total:.2%}", ends
 
 
 def count_tokens(scratch, texts):
@@ -210,17 +230,12 @@ def main():
         paths = [path.relative_to(folder).as_posix() for path in found if language_of(path.name)]
         files = list(filter(None, map(indexed(folder), paths)))
         all_files += files
-        judge, definitions = JUDGES.get(language, ("ctags", by_ctags))
-        expected = definitions(folder, paths)
-        verdicts = compare(expected, files)
-        right, missing = len(verdicts["right"]), len(verdicts["missing"])
-        ends = f"{right / len(expected):.2%}" if right and not verdicts["found"] else "not given"
-        if right and verdicts["found"]:
-            ends = f"{right / (right + len(verdicts['wrong end'])):.2%} of those given"
-        rows.append((language, package, judge, len(expected), f"{1 - missing / len(expected):.2%}", ends))
-        for verdict in ("missing", "wrong end"):
-            for miss in verdicts[verdict][:: len(verdicts[verdict]) // (args.misses or 1) + 1][: args.misses]:
-                print(f"{verdict}: {folder.name}/{miss}")
+        for judge, definitions in JUDGES.get(language, [CTAGS]):
+            verdicts = compare(definitions(folder, paths), files)
+            rows.append((language, package, judge, *scores(verdicts)))
+            for verdict in ("missing", "wrong end"):
+                for miss in verdicts[verdict][: args.misses]:
+                    print(f"{verdict}: {folder.name}/{miss}")
     print_table(("Language", "Package", "Judge", "Definitions", "Found", "With the right end line"), rows)
     if not args.only:
         print_savings(scratch, all_files)

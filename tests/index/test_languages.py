@@ -97,6 +97,18 @@ type Id = string;
 17-17 type Id | type Id = string
 """,
     ),
+    "shop.cjs": (
+        "module.exports = class Cart {\n  add() {}\n};\nmodule.exports = function pay() {};\n",
+        """
+1-3 class Cart | module.exports = class Cart
+2-2 method Cart.add | add()
+4-4 function pay | module.exports = function pay()
+""",
+    ),
+    "Both.cs": (
+        "class A {\n#if X\n  void B() {}\n#else\n  void C() {}\n#endif\n}\n",
+        "1-7 class A | class A\n3-3 method A.B | void B()\n5-5 method A.C | void C()",
+    ),
     "shop.tsx": (
         "export const Row = ({ id }: Props) => (\n  <tr key={id} />\n);\n",
         "1-3 function Row | export const Row = ({ id }: Props) =>",
@@ -308,6 +320,8 @@ def test_outline_is_the_same_however_the_file_is_saved(project, name):
     project.write(
         {f"unix/{name}": text, f"windows/{windows}": "\ufeff" + text.replace("\n", "\r\n").rstrip()}
     )
+    project.write({f"mac/{name}": text.replace("\n", "\r")})
+    assert outline(project, f"mac/{name}") == expected.strip().split("\n")
     assert outline(project, f"unix/{name}") == expected.strip().split("\n")
     assert outline(project, f"windows\\{windows}") == expected.strip().split("\n")
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     # Start offset, negated end offset, name offset, pattern, kind: the order in which scopes open.
     Found = tuple[int, int, int, int, str, Captures]
 
-_PARTS = frozenset({"name", "declarator", "owner", "body", "value", "rest", "_call"})
+_PARTS = frozenset({"name", "declarator", "owner", "body", "value", "rest", "_word"})
 _VALUES = frozenset({"variable", "constant", "field", "macro", "type"})
 _HAS_METHODS = frozenset({"class", "struct", "interface", "trait", "impl"})
 _LISTED = _VALUES | {"property", "prototype"}
@@ -122,6 +122,8 @@ def _definitions(language: Language, root: Node, content: bytes) -> tuple[list[R
 
 
 def extract(language: Language, content: bytes) -> Record:
+    if not content.endswith(b"\n"):
+        content += b"\n"  # the Markdown and C grammars need one
     root, partial = syntax.parse_leniently(language, content)
     if language.document:
         return document_record(language, root, content)

@@ -85,7 +85,7 @@ LANGUAGES = (
         repairs=_PREPROCESSOR,
         misread=_EXPORTED_CLASS,
     ),
-    Language("csharp", ".cs", "c_sharp", repairs=_PREPROCESSOR[:1]),
+    Language("csharp", ".cs", "c_sharp", repairs=_PREPROCESSOR[:1], misread=rb"#[ \t]*el(?:se|if)"),
     Language("ruby", ".rb .rake .gemspec", "ruby"),
     Language("sql", ".sql", "sql"),
     Language("markdown", ".md .markdown .mdx .mdc", "markdown", document=True),

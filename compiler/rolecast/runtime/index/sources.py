@@ -69,7 +69,8 @@ def read_text(root: str, path: str, largest: int = LARGEST_READ) -> bytes:
         content = file.read()
     if b"\0" in content[:8000]:
         raise RolecastError("binary", f"{path} is binary or UTF-16", "if it is text, save it as UTF-8")
-    return unix_lines(content.removeprefix(b"\xef\xbb\xbf"))
+    content = unix_lines(content.removeprefix(b"\xef\xbb\xbf"))
+    return content if b"\n" in content else content.replace(b"\r", b"\n")
 
 
 def unfit(path: str, content: bytes) -> str:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
     from rolecast.runtime.index.record import Row
 
-_TOKEN = r"""(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))|'[^']*'|"[^"]*"|`[^`]*`|%s(?P<batch>^[ \t]*(?:GO|/)[ \t]*$)
+_TOKEN = r"""(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))|'[^']*'|"[^"]*"|`[^`]*`
+    |%s(?P<batch>^[ \t]*(?:GO|/)[ \t]*$)
     |(?:END\s+(?:IF|LOOP|WHILE|REPEAT)|BEGIN\s+TRAN\w*)\b|(?P<close>END(?:\s+CASE)?\b)|[@\w]+|\S"""
 _DOLLAR_QUOTED = r"(?P<tag>\$\w*\$).*?(?:(?P=tag)|\Z)|"
 _PART = r"""(?:"[^"\n]+"|`[^`\n]+`|\[[^]\n]+]|[\w@#$]+)"""

@@ -57,13 +57,14 @@ def parse_leniently(language: Language, content: bytes) -> tuple[Node, bool]:
         return root, root.has_error
     from rolecast.runtime.index import repairs
 
+    sound = [] if root.has_error else [root]
     if (repaired := repairs.blanked(content, language.repairs)) != content:
         root = parse(language, repaired)
     if not root.has_error:
         return root, False
-    if (balanced := repairs.without_unclosed_brackets(root, repaired)) != repaired:
-        return max(parse(language, balanced), root, key=lambda tree: len(matches(language, tree))), True
-    return root, True
+    balanced = repairs.without_unclosed_brackets(root, repaired)
+    trees = [*([parse(language, balanced)] if balanced != repaired else []), root, *sound]
+    return (max(trees, key=lambda tree: len(matches(language, tree))) if trees[1:] else root), True
 
 
 def matches(language: Language, root: Node) -> list[Match]:

@@ -5,11 +5,11 @@
 (alias name: (_) @name) @method
 (assignment left: (constant) @name) @constant
 (call
-  method: (identifier) @_call
+  method: (identifier) @_word
   arguments: (argument_list . (simple_symbol) @name)
-  (#any-of? @_call "alias_method" "define_method")) @method
+  (#any-of? @_word "alias_method" "define_method")) @method
 (call
-  method: (identifier) @_call
+  method: (identifier) @_word
   arguments: (argument_list (simple_symbol) @name)
-  (#any-of? @_call "attr_reader" "attr_writer" "attr_accessor")) @property
-(call method: (identifier) @_call (#any-of? @_call "require" "require_relative")) @import
+  (#any-of? @_word "attr_reader" "attr_writer" "attr_accessor")) @property
+(call method: (identifier) @_word (#any-of? @_word "require" "require_relative")) @import
