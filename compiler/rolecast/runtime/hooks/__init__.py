@@ -1,0 +1,1 @@
+"""Run hooks. Hosts call this on every tool use, so each module imports little, and imports it late."""

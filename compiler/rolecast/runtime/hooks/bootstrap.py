@@ -1,0 +1,60 @@
+"""The built-ins of session start. They tell the agent what to run, and run nothing."""
+
+from __future__ import annotations
+
+import os
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.project import RUNTIME, state_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.hooks.answer import Verdict
+    from rolecast.runtime.hooks.payload import Call
+    from rolecast.runtime.hooks.table import Table
+
+# Gemini turns angle brackets into entities, so the text has none.
+GUIDANCE = """\
+This project uses Rolecast.
+
+Skills: before you start a task, look through the skills on offer. If one fits, load it and follow it.
+
+Run these first, unless the user only asks a question:
+1. `rolecast doctor` checks the set-up. Tell the user of any fault that it names.
+2. `rolecast index {index}` brings the code index up to date. Then find code with \
+`rolecast index search-symbols NAME` and `rolecast recall file PATH` before you read whole files.
+3. {run}
+
+Files that Rolecast generates are not edited: change their source, then run `rolecast export build`."""
+
+
+def session_start(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    has_index = os.path.isdir(os.path.join(state_root(call.root), "index"))
+    return {
+        "context": GUIDANCE.format(index="refresh" if has_index else "build", run=_run_advice(call, table))
+    }
+
+
+def _run_advice(call: Call, table: Table) -> str:
+    from rolecast.runtime.runs.log import active_run
+
+    try:
+        run = active_run(root=call.root, session_id=call.session_id)
+    except (RolecastError, OSError):
+        return "`rolecast status` tells why the state of the last run cannot be read."
+    if run:
+        return f"Run {run.id} is unfinished. To resume it, `rolecast next --run {run.id}` says what is due."
+    # An agent's shell cannot find a plugin's folder by itself.
+    in_plugin = not table.runtime.endswith(os.path.normpath(RUNTIME))
+    runtime = f' --runtime "{table.runtime}"' if in_plugin else ""
+    start = f'`rolecast capture init --request "..."{runtime}`'
+    return (
+        f"No run is active. For work that needs the pipeline, start one with {start}, then `rolecast next`."
+    )
+
+
+def ready(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    """Nothing: this hook is there for its command, which speaks when Rolecast is missing."""
+    return {}

@@ -1,0 +1,64 @@
+"""Match a path against compiled globs, through `..`, symlinks and letter case."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rolecast.base.project import is_inside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+MAX_WALKED = 5000
+
+
+def fold(path: str) -> str:
+    """`path` as a disk that ignores case and Unicode form compares it."""
+    if not path.isascii():
+        from unicodedata import normalize
+
+        path = normalize("NFC", path)
+    return path.lower()
+
+
+def names_below(folder: str, path: str) -> list[str]:
+    """The folded names by which `folder` knows `path`: as written, and with symlinks resolved."""
+    parent, name = os.path.split(path)
+    paths = (os.path.normpath(path), os.path.realpath(path), os.path.join(os.path.realpath(parent), name))
+    names = []
+    for top in dict.fromkeys(map(fold, (os.path.normpath(folder), os.path.realpath(folder)))):
+        for candidate in map(fold, map(os.path.normpath, paths)):
+            if is_inside(top, candidate):
+                names.append(candidate[len(top) :].strip(os.sep).replace(os.sep, "/"))
+    return list(dict.fromkeys(names))
+
+
+def matches(glob: Mapping[str, str], root: str, path: str, whole_tree: bool = False) -> bool:
+    """Whether `glob` covers `path` or, with `whole_tree`, anything that now exists below it."""
+    base = os.path.expanduser(glob["base"]) or root
+    names = names_below(base, path)
+    stem = os.path.join(base, glob["stem"])
+    if glob["stem"]:  # which may itself be a symlink
+        names += [f"{fold(glob['stem'])}/{name}".rstrip("/") for name in names_below(stem, path)]
+        names = [name for name in names if name.startswith(fold(glob["stem"]))]
+    pattern = glob["regex"] if glob["regex"].isascii() else fold(glob["regex"])
+    if any(re.search(pattern, name, re.IGNORECASE) for name in names):
+        return True
+    if not (whole_tree and os.path.isdir(path)):
+        return False
+    if names_below(path, stem):
+        path = stem
+    elif not names_below(stem, path):
+        return False
+    if path == stem and os.path.isfile(stem):
+        return matches(glob, root, stem)
+    start = (names_below(base, path) or [glob["stem"]])[0]
+    for count, (folder, _, files) in enumerate(os.walk(path)):
+        below = f"{start}/{folder[len(path) :]}".replace(os.sep, "/").replace("//", "/").strip("/")
+        if any(re.search(pattern, f"{below}/{name}".strip("/"), re.IGNORECASE) for name in ("", *files)):
+            return True
+        if count > MAX_WALKED:
+            break
+    return False

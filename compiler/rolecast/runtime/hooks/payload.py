@@ -1,0 +1,198 @@
+"""Turn a host's payload into the one payload that every hook gets."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from rolecast.base.project import find_root, is_inside
+from rolecast.runtime.hooks.answer import forms_for, native_event
+from rolecast.runtime.hooks.shapes import first, lookup
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_BYTES = 64 * 2**20
+TOOL_EVENTS = ("before_tool", "after_tool")
+FIELDS = (
+    "event",
+    "host",
+    "tool",
+    "command",
+    "paths",
+    "output",
+    "exit_code",
+    "prompt",
+    "role",
+    "source",
+    "session_id",
+    "stop_hook_active",
+    "project_root",
+    "raw",
+)
+
+
+class HookError(Exception):
+    """The hook could not decide. Its `on_failure` says what follows."""
+
+
+def decode(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise HookError(f"the payload is over {MAX_BYTES // 2**20} MiB")
+    try:
+        raw = json.loads(data.decode("utf-8-sig", "replace"), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise HookError(f"the payload is not JSON ({error})") from error
+    if not isinstance(raw, dict):
+        raise HookError("the payload is not a JSON object")
+    return raw
+
+
+def relative_to(root: str, path: str) -> str:
+    """An absolute path as the project names it, or as it is when it lies outside."""
+    path = os.path.normpath(path)
+    if not is_inside(root, path):  # the host may reach the project through a symlink
+        real_root, real = os.path.realpath(root), os.path.realpath(path)
+        if not is_inside(real_root, real):
+            return path.replace(os.sep, "/")
+        root, path = real_root, real
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
+class Call:
+    """One call of a hook, read through the caller's dialect."""
+
+    def __init__(
+        self,
+        event: str,
+        host: str,
+        dialect: dict[str, Any],
+        raw: dict[str, Any],
+        root: str | None,
+        start: str,
+    ) -> None:
+        self.event = event
+        self.host = host
+        self.dialect = dialect
+        self.raw = raw
+        self.forms = forms_for(dialect, event, native_event(dialect, event, raw))
+        cwd = self.field("cwd")
+        self.root = root or find_root(start or cwd or ".")
+        self.cwd = os.path.join(self.root, cwd or "", self.field("workdir") or "")
+        self.session_id: str | None = self.field("session_id")
+        self.tool_name: str = (self.field("tool") or "") if event in TOOL_EVENTS else ""
+        self.capabilities = self._capabilities()
+        self.command: str | None = self.field("command") if "shell" in self.capabilities else None
+        if event in TOOL_EVENTS and not self.tool_name:
+            raise HookError("the payload names no tool")
+        if "shell" in self.capabilities and self.command is None:
+            if not any(lookup(raw, path) == "" for path in dialect["fields"]["command"]):
+                raise HookError("the payload has no shell command")
+            self.command = ""
+
+    def field(self, name: str, kind: type | tuple[type, ...] = str) -> Any:
+        return first(self.raw, self.dialect["fields"].get(name, ()), kind)
+
+    def _capabilities(self) -> list[str]:
+        """What the tool can do. A patch tool both edits and writes."""
+        if known := self.dialect["tools"].get(self.tool_name):
+            return list(known)
+        if server := self.field("mcp_server"):
+            return [f"mcp:{server}/{self.field('mcp_tool') or ''}"]
+        if self.tool_name and (found := re.fullmatch(self.dialect["mcp"], self.tool_name)):
+            return ["mcp:" + "/".join(found.groups())]
+        return []
+
+    def uses(self, wanted: str) -> bool:
+        """Whether the tool is one that `wanted`, an entry of a `tools` list, names."""
+        if wanted.startswith("shell:"):
+            from rolecast.runtime.hooks.shell import every_command, parse
+
+            prefix = wanted[len("shell:") :].split()
+            return any(command.starts_with(prefix) for command in every_command(parse(self.command or "")))
+        if wanted.startswith("mcp"):
+            if "".join(self.capabilities).startswith("mcp:/") and "/" in wanted:  # the host names no server
+                wanted = "mcp:/" + wanted.partition("/")[2]
+            # Hosts join server and tool in several ways, and some turn hyphens into underscores.
+            whole, part = (re.sub(r"[\W_]+", "_", name) for name in ("".join(self.capabilities), wanted))
+            return whole == part or ("/" not in wanted and whole.startswith(part + "_"))
+        return wanted in self.capabilities
+
+    def paths(self) -> list[str]:
+        """The absolute paths that a file tool names, with `..` left for the file system to resolve."""
+        if "shell" in self.capabilities or not self.capabilities or self.capabilities[0].startswith("mcp:"):
+            return []
+        if path := self.field("path"):
+            named = [path]
+        elif "edit" in self.capabilities and (patch := self.field("patch")):
+            from rolecast.runtime.hooks.patch import patched_paths
+
+            named = patched_paths(patch)
+        else:
+            named = [path for path in self.field("paths", list) or () if isinstance(path, str)]
+        return [os.path.join(self.cwd, os.path.expanduser(path)) for path in named]
+
+    def result(self) -> tuple[str | None, int | None]:
+        """A finished tool's output and exit code, without the host's wrapping."""
+        fields = self.dialect["fields"]
+        found = self.field("output", (str, list, dict))
+        if found is None and not any(lookup(self.raw, path) == "" for path in fields.get("output", ())):
+            text = None
+        elif isinstance(found, dict) and "stdout" in found:
+            text = "\n".join(str(found[key]) for key in ("stdout", "stderr") if found.get(key))
+        else:
+            text = found if isinstance(found, str) else _text_of(found)
+        if self.command is None:
+            return text, None
+        code = self.field("exit_code", int)
+        shell = self.dialect.get("shell_output", {})
+        for pattern in shell.get("wrapping", ()) if isinstance(found, str) else ():
+            # Wrapping stands at either end, and an output may be very long.
+            start = 0 if pattern.startswith(r"\A") else max(0, len(text or "") - 300)
+            if text and (wrapped := re.compile(pattern).search(text, start, start + 300)):
+                code = int(wrapped[1]) if wrapped.lastindex and code is None else code
+                text = text[: wrapped.start()] + text[wrapped.end() :]
+        if code is None and shell.get("says_failure") and not self.field("failure"):
+            code = 0
+        return text, code
+
+    def can_replace_output(self) -> bool:
+        """A failed call keeps its output, since a replacement would make it a success."""
+        replaced = self.dialect.get("replaces")
+        is_replaceable = replaced is None or any(map(self.uses, replaced))
+        return "output" in self.forms and is_replaceable and not self.field("failure")
+
+    def payload(self, role: str | None, wanted: list[str]) -> dict[str, Any]:
+        output, exit_code = self.result() if self.event == "after_tool" else (None, None)
+        source = self.field("source") if self.event in ("session_start", "before_compact") else None
+        active = self.field("stop_hook_active", int) if self.event == "stop" else None
+        tools = [name for name in self.capabilities if name in wanted] or self.capabilities
+        paths = [relative_to(self.root, path) for path in self.paths()]
+        values = (
+            self.event,
+            self.host,
+            tools[0] if tools else None,
+            self.command,
+            paths if self.tool_name else None,
+            output,
+            exit_code,
+            self.field("prompt") if self.event == "prompt" else None,
+            role,
+            self.dialect.get("sources", {}).get(source, source),
+            self.session_id,
+            None if active is None else bool(active),
+            self.root,
+            self.raw,
+        )
+        return dict(zip(FIELDS, values, strict=True))
+
+
+def _text_of(result: Any) -> str:
+    """The text of a result that is a list of content blocks. Any other result is given as JSON."""
+    if result is None:
+        return ""
+    if isinstance(result, list) and all(isinstance(lookup(block, "text"), str) for block in result):
+        return "\n".join(lookup(block, "text") for block in result)
+    return json.dumps(result, ensure_ascii=False)

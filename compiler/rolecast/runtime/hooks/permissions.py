@@ -1,0 +1,74 @@
+"""Hold the deny and ask rules of permissions.yaml where the host does not."""
+
+from __future__ import annotations
+
+import re
+
+from rolecast.runtime.hooks.effects import changed_paths, named_paths
+from rolecast.runtime.hooks.globs import matches
+from rolecast.runtime.hooks.shell import Command, every_command, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.hooks.answer import Verdict
+    from rolecast.runtime.hooks.payload import Call
+    from rolecast.runtime.hooks.table import Table
+
+
+def permissions(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    commands = parse(call.command or "")
+    for rule in hook["rules"]:  # deny rules come first
+        if not _breaks(rule, call, commands):
+            continue
+        named = f"`{rule['kind']}: {rule['pattern']}`"
+        reason = f" {rule['reason'].rstrip('.')}." if "reason" in rule else ""
+        if rule["decision"] == "deny":
+            return {"block": f"The project's permissions deny {named}.{reason}"}
+        asks = f"The project's permissions ask a person before {named}.{reason}"
+        if not rule.get("backstop"):
+            return {"ask": asks}
+        if not _host_will_ask(rule, call, commands):
+            return {"block": f"{asks} Run it plainly, with no variable, redirection or wrapper, to be asked."}
+    return {}
+
+
+def _breaks(rule: dict[str, Any], call: Call, commands: list[Command]) -> bool:
+    kind = rule["kind"]
+    if kind == "mcp":
+        return call.uses(f"mcp:{rule['pattern']}")
+    if kind == "shell":
+        return any(_runs(rule, command) for command in every_command(commands))
+    if kind == "edit":
+        paths = changed_paths(commands, call.cwd)
+        paths += [(path, False) for path in call.paths() if {"edit", "write"}.intersection(call.capabilities)]
+    else:
+        read = call.paths() if {"read", "search"}.intersection(call.capabilities) else []
+        paths = [(path, False) for path in read + named_paths(commands, call.cwd)]
+    return any(matches(rule, call.root, path, whole_tree) for path, whole_tree in paths)
+
+
+def _runs(rule: dict[str, Any], command: Command) -> bool:
+    # Most commands are told apart by their first word, which spares compiling the pattern.
+    program = rule["pattern"].split()[0].partition("*")[0]
+    if not command.words or not (command.program.startswith(program) or command.words[0].startswith(program)):
+        return False
+    spellings = (
+        command.words,
+        [command.program, *command.words[1:]],
+        [command.program, *command.arguments()],
+    )
+    return any(re.match(rule["regex"], " ".join(words), re.DOTALL) for words in spellings)
+
+
+def _host_will_ask(rule: dict[str, Any], call: Call, commands: list[Command]) -> bool:
+    """A host's own rule sees only a line of plain words."""
+    unquoted = re.sub(r"'[^']*'|\"[^\"$`\\]*\"", "", call.command or "")
+    prefix = rule["pattern"].split()
+    return not any(char in unquoted for char in '$`(){}*?\\"') and all(
+        command.plain
+        and not command.inner
+        and (not _runs(rule, command) or command.words[1 : len(prefix)] == prefix[1:])
+        for command in commands
+    )

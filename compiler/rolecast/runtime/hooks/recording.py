@@ -1,0 +1,100 @@
+"""The built-ins that write to the active run: large output, and the summary at compaction and stop."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rolecast.base.errors import RolecastError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from rolecast.runtime.hooks.answer import Verdict
+    from rolecast.runtime.hooks.payload import Call
+    from rolecast.runtime.hooks.table import Table
+    from rolecast.runtime.runs.locate import Run
+
+LARGE = 8000  # characters
+SHOWN = 3000  # bytes
+# Their output is what the agent asked to read: a brief, a prompt, a file.
+READ_WHOLE = ("rolecast next", "rolecast compose", "rolecast review", "rolecast recall", "/captures/")
+
+
+def run_of(call: Call) -> Run | None:
+    """The session's active run. A project that never had one costs no imports."""
+    if not os.path.isdir(os.path.join(call.root, ".rolecast", "state", "runs")):
+        return None
+    from rolecast.runtime.runs.log import active_run
+
+    return active_run(root=call.root, session_id=call.session_id)
+
+
+def capture(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    if call.command is None:
+        return {}
+    output, exit_code = call.result()
+    output = output or ""
+    if "rolecast" in call.command:
+        _bind_session(call, output)
+    whole = call.field("output_file")  # where the host has cut the output itself
+    whole = whole if whole and os.path.isfile(whole) else None
+    if (len(output) <= LARGE and not whole) or any(mark in call.command for mark in READ_WHOLE):
+        return {}
+    run = run_of(call)
+    if run is None:
+        return {}
+    from rolecast.runtime.runs.captures import excerpt, fill_capture, log_capture, new_capture
+
+    path = new_capture(run, "shell")
+    size = fill_capture(path, _chunks(whole) if whole else [output.encode(errors="replace")])
+    note = f"The whole output ({size:,} bytes) is in {path}. Search it rather than run the command again."
+    if not call.can_replace_output():
+        log_capture(run, path, call.command, exit_code, None)
+        return {"context": note} if "context" in call.forms else {}
+    status = f"The command failed with exit code {exit_code}.\n" if exit_code else ""
+    shown = f"{status}{excerpt(path, SHOWN).rstrip()}\n\n{note}"
+    log_capture(run, path, call.command, exit_code, len(shown.encode(errors="replace")))
+    return {"output": shown}
+
+
+def _chunks(path: str) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from iter(lambda: file.read(2**20), b"")
+
+
+def _bind_session(call: Call, output: str) -> None:
+    """Tie the session to the run that it has just started or resumed."""
+    command = call.command or ""
+    if re.search(r"rolecast\s+capture\s+init\b", command):
+        found = re.search(r"""(?:^run: |"run_id": ")([\w.-]+)""", output, re.MULTILINE)
+    else:
+        found = re.search(
+            r"""rolecast\s+(?:next|capture\s+event)\b[^\n;&|]*--run[= ]['"]?([\w.-]+)""", command
+        )
+    if found and call.session_id:
+        from rolecast.runtime.runs.locate import bind_session, find_run
+
+        try:
+            if run := find_run(found[1], root=call.root):
+                bind_session(run, call.session_id)
+        except RolecastError:
+            pass  # the command itself has said that there is no such run
+
+
+def _summarize(call: Call, event: str) -> Verdict:
+    if run := run_of(call):
+        from rolecast.runtime.runs.summary import write_summary
+
+        write_summary(run, event)
+    return {}
+
+
+def before_compact(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    return _summarize(call, "pre_compact_summary")
+
+
+def stop(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    return _summarize(call, "stop_handoff_harvest")

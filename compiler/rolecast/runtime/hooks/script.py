@@ -1,0 +1,118 @@
+"""Run a user's hook command, and read its answer."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+
+from rolecast.runtime.hooks.delegation import role_of
+from rolecast.runtime.hooks.payload import Call, HookError
+from rolecast.runtime.hooks.shapes import fill, first, lookup
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.hooks.answer import Verdict
+    from rolecast.runtime.hooks.table import Table
+
+BLOCK = 2
+MAX_REASON = 8000  # hosts cut injected text at about 10,000 characters
+
+
+def run_script(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    payload = call.payload(role_of(call), hook.get("tools", []))
+    variables = {"ROLECAST_PROJECT": call.root, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    protocol = hook.get("protocol")
+    if protocol:  # the command was written for another host
+        payload = fill(protocol["input"], {**payload, "cwd": os.path.normpath(call.cwd)})
+        variables[protocol["project_variable"]] = call.root
+    command = "".join(_piece(piece, table.runtime) for piece in hook["run"])
+    code, stdout, stderr = _execute(command, payload, call.root, variables, hook["timeout"])
+    if code == BLOCK:
+        return {"block": stderr[:MAX_REASON] or f"Blocked by hook `{hook['name']}`."}
+    if code:
+        raise HookError(f"it exited with {code}" + (f": {stderr[-1000:]}" if stderr else ""))
+    if stderr:
+        print(stderr, file=sys.stderr)
+    verdict = _foreign_verdict(stdout, protocol, hook["name"]) if protocol else _verdict(stdout)
+    if "output" in verdict and not call.can_replace_output():
+        del verdict["output"]
+        verdict["notice"] = f"hook `{hook['name']}` tried to replace an output that this host keeps"
+    return verdict
+
+
+def _piece(piece: str | dict[str, str], runtime: str) -> str:
+    if isinstance(piece, str):
+        return piece
+    path = os.path.join(runtime, "hooks", *piece["script"].split("/"))
+    if not os.path.isfile(path):  # Python exits 2 for a missing file, which would read as a block
+        raise HookError(f"{path} is missing; run `rolecast export build`")
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
+
+
+def _execute(
+    command: str, payload: object, root: str, variables: dict[str, str], timeout: float
+) -> tuple[int, str, str]:
+    # Files rather than pipes: a script may leave a background process that holds them open.
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        child = subprocess.Popen(
+            command,
+            shell=True,
+            cwd=root,
+            env={**os.environ, **variables},
+            stdin=subprocess.PIPE,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=True,
+        )
+        try:
+            # The host's own clock runs out at `timeout`, and most hosts then let the call through.
+            child.communicate(json.dumps(payload).encode() + b"\n", timeout - min(1.0, timeout * 0.3))
+        except subprocess.TimeoutExpired:
+            _kill_tree(child.pid)
+            raise HookError(f"it ran past its timeout of {timeout:g} s") from None
+        stdout.seek(0)
+        stderr.seek(0)
+        said, complaint = (file.read().decode("utf-8-sig", "replace").strip() for file in (stdout, stderr))
+    return child.returncode, said, complaint
+
+
+def _kill_tree(pid: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        os.killpg(pid, signal.SIGKILL)
+
+
+def _verdict(stdout: str) -> Verdict:
+    if not stdout.startswith("{"):
+        return {}  # what a linter or formatter prints is no answer
+    try:
+        answer = json.loads(stdout)
+    except ValueError as error:
+        raise HookError(f"its answer is not valid JSON ({error})") from error
+    answer = {key: value for key, value in answer.items() if value is not None}
+    for key, value in answer.items():
+        if key not in ("context", "output"):
+            raise HookError(f"its answer has `{key}`; only `context` and `output` count, and exit 2 blocks")
+        if not isinstance(value, str):
+            raise HookError(f"`{key}` in its answer is not a string")
+    return {key: value for key, value in answer.items() if value or key == "output"}
+
+
+def _foreign_verdict(stdout: str, protocol: dict[str, Any], name: str) -> Verdict:
+    """An answer in another host's protocol. Its approvals are left behind."""
+    if not stdout.startswith("{"):
+        return {"context": stdout} if stdout and protocol["plain_is_context"] else {}
+    for path, value, kind in protocol["decisions"]:
+        if lookup(stdout, path) == value:
+            return {kind: first(stdout, protocol["reason"]) or f"Stopped by hook `{name}`."}
+    if first(stdout, protocol["untranslatable"], object) is not None:
+        return {"notice": f"hook `{name}` rewrote a tool's input or output, which only its own host takes"}
+    return {"context": context} if (context := first(stdout, protocol["context"])) else {}

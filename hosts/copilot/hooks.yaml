@@ -1,0 +1,76 @@
+# Hooks on Copilot CLI, as measured on 1.0.102. Any exit code but 0 blocks a tool call, without its reason.
+file: .github/hooks/rolecast.json
+layout: flat
+constants: {version: 1}
+handler: {type: command, bash: $command, powershell: $windows, timeoutSec: $seconds}
+commands: {command: "{run} || {fallback}", windows: "try { {run} } catch { {plain_fallback} }"}
+mcp_matcher: .+-.+
+role_marker: '"agentType"'
+role_limits: [shell-prefix]
+step: trust this folder in Copilot CLI (--trust-folder with -p), which skips hooks without a word until then
+events:
+  session_start: [sessionStart]
+  prompt: [userPromptSubmitted]
+  before_tool: [preToolUse]
+  after_tool: [postToolUse, postToolUseFailure]
+  before_compact: [preCompact]
+  stop: [agentStop]
+other_events: [
+  sessionEnd, userPromptTransformed, permissionRequest, subagentStart, subagentStop, errorOccurred,
+  notification, SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure,
+  PreCompact, Stop, SubagentStart, SubagentStop, PermissionRequest, Notification,
+]
+tools:
+  bash: [shell]
+  powershell: [shell]
+  edit: [edit]
+  create: [write]
+  apply_patch: [edit, write]
+  view: [read]
+  grep: [search]
+  rg: [search]
+  glob: [search]
+  web_fetch: [web]
+  web_search: [web]
+  task: [agents]
+  skill: [skills]
+
+# A hook in Claude's file gets other spellings, which come second in each list.
+dialect:
+  tools: {Bash: [shell], Edit: [edit, write], Write: [write], Read: [read], Grep: [search], Glob: [search], Agent: [agents]}
+  mcp: (.+)-(.+)
+  sources: {new: startup}
+  fields:
+    session_id: [parentAgentId, sessionId, parent_agent_id, session_id]
+    cwd: [cwd]
+    role: [agentType, agent_type]
+    subagent: [parentAgentId, parent_agent_id]
+    source: [source, trigger]
+    prompt: [prompt]
+    stop_hook_active: [stop_hook_active]
+    tool: [toolName, tool_name]
+    command: [toolArgs.command, tool_input.command]
+    old_text: [toolArgs.old_str, tool_input.old_str]
+    path: [toolArgs.path, tool_input.path]
+    patch: [toolArgs, tool_input]
+    output: [toolResult.textResultForLlm, tool_result.text_result_for_llm, error]
+    failure: [error]
+  shell_output:
+    wrapping: ['\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>\Z']
+  answers:
+    session_start:
+      context: &context {additionalContext: $text}
+    prompt: {context: *context}
+    before_tool:
+      block: {permissionDecision: deny, permissionDecisionReason: $text}
+      ask: {permissionDecision: ask, permissionDecisionReason: $text}
+      context: *context
+    after_tool:
+      block: *context
+      context: *context
+      output: {modifiedResult: {resultType: success, textResultForLlm: $text}}
+    stop: {block: {decision: block, reason: $text}}
+
+forms:
+  plugin: {file: hooks/hooks.json, runtime: "${CLAUDE_PLUGIN_ROOT}/runtime", step: null}
+  global: {file: .copilot/hooks/rolecast.json, step: null}

@@ -1,0 +1,76 @@
+# Hooks on Cursor, from its documentation (August 2026) and users' reports. None of this was run.
+file: .cursor/hooks.json
+layout: flat
+constants: {version: 1}
+handler: {command: $command, timeout: $seconds}
+# One command serves sh, with a here-document appended, and PowerShell. So it is bare, and a
+# second entry, which fails harmlessly in PowerShell, speaks when Rolecast is missing.
+commands: {command: "{run}"}
+sentinel: "command -v rolecast >/dev/null && {allow} || {fallback}"
+fail_closed: {failClosed: true}
+mcp_matcher: MCP:.*
+mcp_names_no_server: true
+ask_event: beforeShellExecution  # preToolUse does not enforce `ask`
+unknown_event_voids_file: true
+step: trust this workspace in Cursor, which runs no project hooks until then
+events:
+  session_start: [sessionStart]
+  prompt: [beforeSubmitPrompt]
+  before_tool: [preToolUse]
+  after_tool: [postToolUse, postToolUseFailure]
+  before_compact: [preCompact]
+  stop: [stop]
+other_events: [
+  beforeShellExecution, afterFileEdit, sessionEnd, subagentStart, subagentStop, afterShellExecution,
+  beforeMCPExecution, afterMCPExecution, beforeReadFile, afterAgentResponse, afterAgentThought,
+  beforeTabFileRead, afterTabFileEdit, workspaceOpen,
+]
+tools:
+  Shell: [shell]
+  Write: [edit, write]
+  Delete: [edit, write]
+  Read: [read]
+  Grep: [search]
+  Task: [agents]
+
+dialect:
+  tools: {beforeShellExecution: [shell]}
+  mcp: MCP:()(.+)
+  replaces: []
+  fields:
+    event: [hook_event_name]
+    session_id: [conversation_id, session_id]
+    cwd: [cwd, workspace_roots.0]
+    workdir: [tool_input.working_directory]
+    source: [trigger]
+    prompt: [prompt]
+    stop_hook_active: [loop_count]
+    tool: [tool_name, hook_event_name]
+    command: [tool_input.command, command]
+    old_text: [tool_input.old_string]
+    path: [tool_input.file_path, tool_input.path, tool_input.target_file]
+    output: [tool_output.output, tool_output.stdout, tool_output, error_message]
+    exit_code: [tool_output.exitCode]
+    failure: [error_message]
+  answers:
+    all: {allow: {}}
+    session_start:
+      context: &context {additional_context: $text}
+    prompt:
+      allow: {continue: true}
+      block: {continue: false, user_message: $text}
+    # An empty answer counts as a refusal, so `allow` is how a hook says that it has no objection.
+    before_tool:
+      allow: &allow {permission: allow}
+      block: &deny {permission: deny, agent_message: $text, user_message: $text}
+    beforeShellExecution:
+      allow: *allow
+      block: *deny
+      ask: {permission: ask, agent_message: $text, user_message: $text}
+    after_tool: {block: *context, context: *context}
+    postToolUseFailure: {}
+    stop: {block: {followup_message: $text}}
+
+forms:
+  plugin: {file: hooks/hooks.json, runtime: "${CURSOR_PLUGIN_ROOT}/runtime", step: null}
+  global: {step: null}

@@ -1,0 +1,59 @@
+# Hooks on OpenCode, as measured on 1.19.5. It has no command hooks, so a generated plugin makes the calls.
+file: .opencode/plugins/rolecast.js
+layout: script
+template: hooks.js.j2
+mcp_matcher: .+_.+
+role_marker: '"role"'
+role_limits: [shell-prefix]
+events:
+  session_start: [session.created]
+  prompt: [chat.message]
+  before_tool: [tool.execute.before]
+  after_tool: [tool.execute.after]
+  before_compact: [experimental.session.compacting]
+  stop: [session.idle]
+tools:
+  bash: [shell]
+  edit: [edit]
+  multiedit: [edit]
+  write: [write]
+  apply_patch: [edit, write]
+  read: [read]
+  grep: [search]
+  glob: [search]
+  webfetch: [web]
+  websearch: [web]
+  task: [agents]
+  skill: [skills]
+
+# The plugin sends a hook's own arguments, and adds `cwd`, `role`, `session` and `source`.
+dialect:
+  mcp: (.+?)_(.+)
+  fields:
+    session_id: [session, input.sessionID, event.properties.sessionID]
+    cwd: [cwd]
+    workdir: [output.args.workdir, input.args.workdir]
+    role: [role]
+    source: [source]
+    prompt: [output.parts.0.text]
+    tool: [input.tool]
+    command: [output.args.command, input.args.command]
+    old_text: [output.args.oldString]
+    path: [output.args.filePath, input.args.filePath, output.args.path, input.args.path]
+    patch: [output.args.patchText, input.args.patchText]
+    output: [output.output, output.content]
+    output_file: [output.metadata.outputPath]
+    exit_code: [output.metadata.exit]
+  answers:
+    all: {notice: {notice: $text}}
+    session_start:
+      context: &context {context: $text}
+    prompt:
+      block: &block {block: $text}
+      context: *context
+    before_tool: {block: *block, context: *context}
+    after_tool: {block: *block, context: *context, output: {output: $text}}
+    before_compact: {context: *context}
+
+forms:
+  global: {file: .config/opencode/plugins/rolecast.js}
