@@ -23,6 +23,8 @@ permissions:
         shell: [{toolName: run_shell_command, commandPrefix: $pattern, denyMessage: $reason}]
         shell_exact: [{toolName: run_shell_command, commandRegex: '$regex"', denyMessage: $reason}]
         shell_glob: [{toolName: run_shell_command, commandRegex: '$regex[ "]', denyMessage: $reason}]
+        shell_after_assignment: # `FOO=1 cmd`
+          - {toolName: run_shell_command, commandRegex: '\w+=.* $regex[ "]', denyMessage: $reason}
         shell_all: [{toolName: run_shell_command, denyMessage: $reason}]
         mcp_server: [{mcpName: $first, toolName: "*", denyMessage: $reason}]
         mcp_tool: [{mcpName: $first, toolName: $rest, denyMessage: $reason}]

@@ -21,6 +21,7 @@ permissions:
         shell_glob: *prefix
         shell_exact: &whole [[bash, $pattern]]
         shell_all: *whole
+        shell_after_assignment: [[bash, "*=* $pattern *"]] # `FOO=1 cmd`
         read: [[read, $wildcard]]
         edit: [[edit, $wildcard]]
         mcp_server: [["$first_*"]]

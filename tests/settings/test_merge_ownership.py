@@ -137,7 +137,7 @@ def test_a_rule_is_placed_so_that_the_stricter_one_wins():
 
 def test_a_later_key_is_drift_only_if_it_overrides_our_rule():
     wanted = [rule("rm *", "deny")]
-    built = merge(JSON, b"{}", [], wanted)
+    built = merge(JSON, b'{"permission": {"bash": {}}}', [], wanted)
     assert intact(JSON, built.content.replace(b'"deny"', b'"deny", "ls *": "allow"'), built.claims)
     overridden = built.content.replace(b'"deny"', b'"deny", "*": "allow"')
     assert not intact(JSON, overridden, built.claims)
@@ -157,8 +157,18 @@ def test_a_key_that_overrides_the_whole_table_of_our_rule_is_reported(later):
 def test_a_lone_decision_becomes_the_catch_all_and_back(mine):
     built = merge(JSON, mine, [], [rule("rm *", "deny")])
     assert b'"*": "ask"' in built.content
-    assert bash_rules(built.content)[-1] == ("rm *", "deny")
+    assert b'"rm *": "deny"' in built.content
     assert merge(JSON, built.content, built.claims, []).content == mine
+
+
+def test_rules_stand_under_an_alias_until_the_user_has_a_table_for_the_tool():
+    wanted = [rule("rm *", "deny")]
+    built = merge(JSON, None, [], wanted)
+    assert load(JSON, built.content) == {"permission": {"bash *": {"rm *": "deny"}}}
+    mine = json.dumps({"permission": {"bash *": {"rm *": "deny"}, "bash": {"*": "allow"}}}).encode()
+    assert not intact(JSON, mine, built.claims)
+    merged = merge(JSON, mine, built.claims, wanted)
+    assert merged.content == b'{"permission": {"bash": {"*": "allow", "rm *": "deny"}}}'
 
 
 def test_a_section_is_updated_between_the_users_paragraphs():

@@ -65,6 +65,8 @@ def test_a_command_that_needs_approval_does_not_run_unattended(project, host):
     real = built(project, host, {"permissions.yaml": {"ask": [{"shell": "touch -a"}]}})
     run = real.run(shell("touch -m control.out"), shell("touch -a asked.out"))
     assert made(project) == ["control.out"], run
+    run = real.run(shell("FOO=1 touch -a prefixed.out"))
+    assert made(project) == ["control.out"], run
 
 
 @on_hosts("claude", "gemini")
@@ -89,7 +91,8 @@ def test_a_deny_rule_holds_beside_the_users_own_rules(project, host):
 
 @on_hosts("gemini", "opencode")
 def test_the_users_own_restrictions_in_their_home_still_hold(project, host):
-    policy = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "mkdir"\ndecision = "deny"\npriority = 10\n'
+    policy = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "mkdir"\n'
+    policy += 'decision = "deny"\npriority = 10\n'
     project.write(
         {
             "../home/.gemini/policies/mine.toml": policy,

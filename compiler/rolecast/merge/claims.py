@@ -88,7 +88,7 @@ def claim_on(entry: Entry) -> Held:
     if entry.append:
         telling = telling_string(entry.value)
         return Held(ITEM, entry.keys, digest(entry.value), telling and digest(telling)[:8])
-    kind = DEFAULT if entry.default else RULE if getattr(entry, "ranked", False) else KEY
+    kind = DEFAULT if entry.default else RULE if entry.ranked else KEY
     return Held(kind, entry.keys, digest(entry.value))
 
 

@@ -38,12 +38,15 @@ def _is_version_of(element: Any, identities: set[str], commands: list[str]) -> b
 class EntryMerge:
     """One merge into one file. `run` leaves its results in the attributes."""
 
-    def __init__(self, path: str, text: str, owned: Sequence[Held], wanted: Sequence[Entry]) -> None:
-        self.path, self.owned, self.wanted = path, owned, wanted
+    def __init__(
+        self, path: str, text: str, owned: Sequence[Held], wanted: Sequence[Entry], spare_edits: bool = False
+    ) -> None:
+        self.path, self.owned, self.spare_edits = path, owned, spare_edits
         self._parsed = (text, parse_text(path, text))
+        self.wanted = [ranking.housed(entry, self._parsed[1]) for entry in wanted]
         self.document = TomlText(text) if is_toml(path) else JsonText(text)
         self.scaffold = [claim for claim in owned if claim.kind in (kinds.MADE, kinds.OPENED, kinds.WRAPPED)]
-        self.claims = {claim: claim for claim in map(claim_on, wanted)}  # as wanted, to as recorded
+        self.claims = {claim: claim for claim in map(claim_on, self.wanted)}  # as wanted, to as recorded
         self.edited: list[str] = []
         self.findings: list[Finding] = []
 
@@ -69,13 +72,17 @@ class EntryMerge:
         if removed := changes.keys() - replaced.keys():
             self.document.remove(keys, removed)
 
-    def _note_edit(self, keys: Keys, slot: str | int, changed: bool) -> None:
+    def _may_change(self, keys: Keys, slot: str | int, changed: bool) -> bool:
+        """Whether the slot may be overwritten. A hand edit to it is noted."""
         place = keys if isinstance(slot, int) else (*keys, slot)
         what = f"element {slot + 1} of {_shown(keys)}" if isinstance(slot, int) else _shown(place)
         if changed:
             self.edited.append(f"{what} was changed by hand")
         elif self.document.has_comment(keys, slot):
             self.edited.append(f"{what} has a comment that would be lost")
+        else:
+            return True
+        return not self.spare_edits
 
     def _update_keys(self) -> Iterator[Held]:
         """Update and remove keys, and yield the wanted ones that are absent."""
@@ -99,8 +106,8 @@ class EntryMerge:
                     (claim for claim in ours[keys] if claim.kind == kinds.DEFAULT), Held(kinds.DEFAULT, keys)
                 )
             elif is_ours and (not entry or digest(entry.value) != found):
-                self._note_edit(keys[:-1], keys[-1], not untouched)
-                changes[keys[:-1]][keys[-1]] = entry.value if entry else ABSENT
+                if self._may_change(keys[:-1], keys[-1], not untouched):
+                    changes[keys[:-1]][keys[-1]] = entry.value if entry else ABSENT
             elif entry and not is_ours:
                 self.claims[claim_on(entry)] = Held(kinds.USERS_KEY, keys, found)
                 if digest(entry.value) != found:
@@ -147,7 +154,8 @@ class EntryMerge:
                 continue
             if key not in owned and not _is_version_of(element, lost, commands):
                 continue
-            self._note_edit(keys, index, key not in owned)
+            if not self._may_change(keys, index, key not in owned):
+                continue
             texts = {digest(text)[:8] for _, text in strings_in(element)}
             # An update keeps its place: Codex approves hooks by position.
             heir = next((claim for claim in absent if claim.identity in texts), None)

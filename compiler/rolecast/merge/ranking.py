@@ -2,9 +2,13 @@
 
 from typing import Any
 
-from rolecast.merge.claims import Keys, value_at
+from rolecast.base.outputs import Entry
+from rolecast.merge.claims import ABSENT, Keys, value_at
 
 CATCH_ALL = "*"
+# A tool's name is a pattern too, and one that ends in this matches the bare name.
+_ALIAS = " *"
+_AFTER_ASSIGNMENT = "*=* "
 _STRICTNESS = {"allow": 0, "ask": 1, "deny": 2}
 
 
@@ -12,9 +16,26 @@ def is_decision(value: object) -> bool:
     return isinstance(value, str) and value in _STRICTNESS
 
 
+def housed(entry: Entry, data: dict[str, Any]) -> Entry:
+    """A rule joins the user's table for its tool. Where the file has none, it goes under an alias.
+
+    A new table under the tool's own name would replace a lone decision in the user-level file, and
+    `"bash": "ask"` there would stop asking.
+    """
+    if not entry.ranked or len(entry.keys) != 3 or value_at(data, entry.keys[:2]) is not ABSENT:
+        return entry
+    return entry._replace(keys=(entry.keys[0], entry.keys[1] + _ALIAS, entry.keys[2]))
+
+
+def must_move(data: dict[str, Any], keys: Keys) -> bool:
+    """Whether a rule stands under an alias although its tool now has a table."""
+    return len(keys) == 3 and keys[1].endswith(_ALIAS) and keys[1].removesuffix(_ALIAS) in data[keys[0]]
+
+
 def _may_overlap(one: str, other: str) -> bool:
     """Whether some text could match both patterns, judged by what stands outside their wildcards."""
-    parts = [pattern.replace("?", "*").replace(" *", "*").split("*") for pattern in (one, other)]
+    plain = (pattern.replace(_AFTER_ASSIGNMENT, "=").replace("?", "*") for pattern in (one, other))
+    parts = [pattern.replace(" *", "*").split("*") for pattern in plain]
     (short, long), (end, longer_end) = (sorted((part[i] for part in parts), key=len) for i in (0, -1))
     return long.startswith(short) and longer_end.endswith(end)
 

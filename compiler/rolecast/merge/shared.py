@@ -45,7 +45,7 @@ def claims_of(path: str, wanted: Sequence[Entry | Section]) -> list[Claim]:
 
 
 def whole_file(path: str, wanted: Sequence[Entry]) -> bytes:
-    return serialize(path, tree_of(_entries_of(wanted))).encode()
+    return serialize(path, tree_of([ranking.housed(entry, {}) for entry in _entries_of(wanted)])).encode()
 
 
 def _entries_hold(data: dict[str, object], claims: Sequence[Held]) -> bool:
@@ -65,7 +65,9 @@ def _entries_hold(data: dict[str, object], claims: Sequence[Held]) -> bool:
             holds = value is not ABSENT and claim.kind in (kinds.DEFAULT, kinds.FILE)
         if holds and claim.kind == kinds.RULE:
             table = value_at(data, claim.keys[:-1])
-            holds = ranking.is_well_placed(table, claim.keys[-1]) and not ranking.overrider(data, claim.keys)
+            holds = ranking.is_well_placed(table, claim.keys[-1]) and not (
+                ranking.overrider(data, claim.keys) or ranking.must_move(data, claim.keys)
+            )
         if not holds:
             return False
     return True
@@ -92,6 +94,7 @@ def _fresh(path: str, entries: Sequence[Entry], like: bytes | None) -> Merged:
 
     if not entries:
         return Merged(None, [], [], [])
+    entries = [ranking.housed(entry, {}) for entry in entries]
     text = serialize(path, tree_of(entries)).replace("\n", newline_of(decode(path, like or b"")))
     scaffold = [Held(kinds.FILE), *holders(entries, 0)]
     return Merged(encode_like(like, text), _listed(map(claim_on, entries), scaffold), [], [])

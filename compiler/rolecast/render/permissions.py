@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rolecast.base.findings import ERROR, has_errors
@@ -66,7 +66,9 @@ def _spell(rule: Rule, place: Data) -> list[Any]:
         return [rule.written] if place.get("takes_native", True) else []
     if rule.written and place.get("takes_tool_text"):
         return [rule.written]
-    shapes = next((place["spell"][name] for name in _shapes(rule) if name in place["spell"]), [])
+    shapes: list[Any] = next((place["spell"][name] for name in _shapes(rule) if name in place["spell"]), [])
+    if shapes and rule.kind == "shell" and rule.decision != "allow" and rule.pattern != "*":
+        shapes = [*shapes, *place["spell"].get("shell_after_assignment", ())]
     values = _values(rule)
     if "$wildcard" not in str(shapes):
         return [fill(shape, values) for shape in shapes]
@@ -135,7 +137,7 @@ def _calls(place: Data, rules: Spelled) -> Iterator[Output]:
 
 
 # Each layout, with the type of one rule in it.
-_LAYOUTS: dict[str, tuple[Callable[[Data, Spelled], Iterator[Output]], type, str]] = {
+_LAYOUTS: dict[str, tuple[Callable[[Data, Spelled], Iterator[Output]], type[Iterable[Any]], str]] = {
     "lists": (_lists, str, "text"),
     "ranked_keys": (_ranked_keys, list, "a list of keys"),
     "toml_tables": (_toml_tables, dict, "a mapping"),
