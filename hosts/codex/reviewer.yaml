@@ -15,5 +15,9 @@ command:
   - --config=features.shell_tool=false
   - --output-schema=schema.json
   - --output-last-message=answer.json
+# The user's MCP servers run outside the sandbox, and `mcp_servers={}` does not clear them.
+switch_off:
+  list: [codex, --config=features.plugins=false, --config=features.apps=false, mcp, list, --json]
+  flag: --config=mcp_servers.{name}.enabled=false
 model_flag: --model
 answer_file: answer.json

@@ -4,9 +4,12 @@ command:
   - --output-format=json
   - --policy=policy.toml
   - --extensions=none
+  - --allowed-mcp-server-names=none
   - --prompt=Answer with the JSON object alone.
 model_flag: --model
 answer_key: response
+escape:
+  "@": '\@'  # `@path` would inline that file, and `a@b` would gain a space
 env:
   GEMINI_CLI_TRUST_WORKSPACE: "true"  # the scratch folder; without trust it exits 55
 files:

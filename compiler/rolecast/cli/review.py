@@ -83,7 +83,12 @@ def run(args: Namespace) -> Reply:
 
 
 def _store(args: Namespace) -> Store:
-    if found := active_run(args.run, args.state_root):
+    root = find_root()
+    standalone = Store(root, state_root(root, args.state_root), None)
+    # A loop that began outside a run can be finished after one has started.
+    if args.action != "start" and args.loop and args.run is None and standalone.load(args.loop):
+        return standalone
+    if found := active_run(args.run, args.state_root, root):
         return store_of(found)
     if args.run:
         from rolecast.runtime.runs.locate import resolve_run
@@ -93,8 +98,7 @@ def _store(args: Namespace) -> Store:
         raise RolecastError(
             "run-ended", f"the run {args.run} has ended", "leave --run out, or start a new run"
         )
-    root = find_root()
-    return Store(root, state_root(root, args.state_root), None)
+    return standalone
 
 
 def _flags(store: Store, args: Namespace) -> str:

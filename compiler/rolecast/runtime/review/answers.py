@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 
 from rolecast.base.errors import RolecastError, did_you_mean
@@ -38,8 +39,10 @@ def read_findings_file(path: str) -> bytes:
 def parse_json(raw: bytes) -> Any:
     if len(raw) > LIMIT:
         raise _refused("the findings are larger than 1 MiB", "keep the ones that matter most")
+    # Models like to put their JSON in a code fence.
+    fenced = re.fullmatch(rb"```\w*\s(.*)```", raw.strip(), re.DOTALL)
     try:
-        return json.loads(raw, object_pairs_hook=_unique)
+        return json.loads(fenced[1] if fenced else raw, object_pairs_hook=_unique)
     except UnicodeDecodeError:
         raise _refused("the findings are not UTF-8 text", "save them as UTF-8") from None
     except (ValueError, RecursionError) as error:
@@ -55,6 +58,9 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         folded[name] = value.strip() if isinstance(value, str) else value
     if isinstance(folded.get("severity"), str):
         folded["severity"] = folded["severity"].lower()
+    if isinstance(scores := folded.get("scores"), dict):
+        quoted = {str(number): number for number in range(11)}
+        folded["scores"] = {name: quoted.get(str(score), score) for name, score in scores.items()}
     return {key: value for key, value in folded.items() if value is not None}
 
 

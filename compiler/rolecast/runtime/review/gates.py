@@ -18,21 +18,26 @@ def review_blocker(run: Run, workflow: str, mode: str) -> str:
     store = store_of(run)
     loops = [loop for loop in store.loops() if loop["workflow"] == workflow]
     # A review that the workflow does not ask for may be given up.
-    loops = [loop for loop in loops if loop["state"] != "aborted" or loop["mode"]["name"] == mode]
-    tasks = [loop for loop in loops if loop["mode"]["per_task"] and not loop["subject"]["artifact"]]
+    loops = [
+        loop for loop in loops if loop["state"] != "aborted" or loop["mode"]["name"] == mode or _is_task(loop)
+    ]
     try:
-        reasons = [_loop_blocker(store, loop, loop in tasks) for loop in loops]
+        reasons = [_loop_blocker(store, loop) for loop in loops]
         if any(reasons):
             return "; ".join(filter(None, reasons))
         approved = {loop["mode"]["name"] for loop in loops if loop["state"] in rules.APPROVED}
         if mode and mode not in approved:
             return f"its {mode} review has not been done: run `rolecast review start --mode {mode} ...`"
-        return _unreviewed_changes(store, workflow) if tasks else ""
+        return _unreviewed_changes(store, workflow) if any(map(_is_task, loops)) else ""
     except RolecastError as error:
         return error.message
 
 
-def _loop_blocker(store: Store, loop: Loop, is_task: bool) -> str:
+def _is_task(loop: Loop) -> bool:
+    return loop["mode"]["per_task"] and not loop["subject"]["artifact"]
+
+
+def _loop_blocker(store: Store, loop: Loop) -> str:
     from rolecast.runtime.review.subject import changed_since_review, listed, snapshot
 
     name, state = f"the review {loop['id']}", loop["state"]
@@ -44,10 +49,10 @@ def _loop_blocker(store: Store, loop: Loop, is_task: bool) -> str:
         why = f"ended in {loop['verdict']}" if loop["verdict"] else f"is {state}"
         return f"{name} {why}: `rolecast review status --loop {loop['id']}` gives the choices"
     if state == "aborted":
-        undone = is_task and not snapshot(store, loop["subject"]).keys() & loop["seen"].keys()
+        undone = _is_task(loop) and not snapshot(store, loop["subject"]).keys() & loop["seen"].keys()
         return "" if undone else f"{name} was aborted: {again}"
     # Later tasks edit what earlier ones wrote, so tasks are judged together.
-    if not is_task and (changed := changed_since_review(store, loop)):
+    if not _is_task(loop) and (changed := changed_since_review(store, loop)):
         return f"{name} is void, since {listed(changed)} changed after its last pass: {again}"
     return ""
 
@@ -59,10 +64,7 @@ def _unreviewed_changes(store: Store, workflow: str) -> str:
     rounds = [
         loop
         for loop in store.rounds()
-        if loop["workflow"] == workflow
-        and loop["state"] in rules.APPROVED
-        and loop["mode"]["per_task"]
-        and not loop["subject"]["artifact"]
+        if loop["workflow"] == workflow and loop["state"] in rules.APPROVED and _is_task(loop)
     ]
     if not rounds:
         return ""

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from rolecast.runtime.review.shapes import Finding
 
 DECISIONS = "learnings.json"
-SIMILARITY = 0.5  # shared words over all words
 FILLER = re.compile(
     r"an?|the|is|are|was|were|be|been|has|have|do|does|of|in|on|at|to|for|from|with|by|and|or|but|it|its|as"
     r"|this|that|there|here|when|should|not?"
@@ -65,23 +64,24 @@ def keywords(message: str) -> frozenset[str]:
 
 
 def _groups(found: list[Occurrence]) -> dict[frozenset[str], list[Occurrence]]:
-    """Each finding joins the most similar group. The oldest finding defines a group, so its id is stable."""
+    """Each finding joins the group whose first finding is most like it, if they share half their words."""
+    worded = [(keywords(each.finding["message"]), each) for each in found]
+    uses = Counter(word for words, _ in worded for word in words)
     groups: dict[frozenset[str], list[Occurrence]] = {}
-    leaders: list[frozenset[str]] = []
-    with_word: dict[str, list[int]] = {}
-    for occurrence in found:
-        words = keywords(occurrence.finding["message"])
+    with_word: dict[str, list[frozenset[str]]] = {}
+    for words, occurrence in worded:
         if words not in groups:
-            shared = Counter(index for word in words for index in with_word.get(word, ()))
-            least = SIMILARITY * len(words)
-            scores = [(n / (len(words) + len(leaders[i]) - n), -i) for i, n in shared.items() if n >= least]
-            similarity, negated = max(scores, default=(0, 0))
-            if similarity >= SIMILARITY:
-                words = leaders[-negated]
+            # Two sets that share half their words share one among the rarer half of each.
+            rarer = sorted(words, key=lambda word: (uses[word], word))[: len(words) // 2 + 1]
+            near = {leader for word in rarer for leader in with_word.get(word, ())}
+            similar = [leader for leader in near if 3 * len(words & leader) >= len(words) + len(leader)]
+            if similar:
+                words = max(
+                    similar, key=lambda leader: (len(words & leader) / len(words | leader), sorted(leader))
+                )
             else:
-                for word in words:
-                    with_word.setdefault(word, []).append(len(leaders))
-                leaders.append(words)
+                for word in rarer:
+                    with_word.setdefault(word, []).append(words)
         groups.setdefault(words, []).append(occurrence)
     return groups
 

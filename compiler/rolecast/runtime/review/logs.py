@@ -27,7 +27,7 @@ OUTCOMES = {
 
 def flat(text: str) -> str:
     """All of `text` on one line, with nothing that a terminal would obey."""
-    return one_line(text, len(text))
+    return " ".join(one_line(text, len(text)).split())
 
 
 def literal(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError, did_you_mean
 from rolecast.base.model import bare_name
+from rolecast.base.project import is_inside
 from rolecast.runtime.review.gates import review_blocker
 from rolecast.runtime.review.store import read_versioned
 from rolecast.runtime.runs.prerequisites import artifact_files
@@ -85,4 +86,22 @@ def check_prerequisites(run: Run, view: RunView, mode: Mode) -> None:
             "`rolecast next` names the workflow to finish or skip first",
             exit_code=PREREQUISITE,
             details={"missing": missing},
+        )
+
+
+def check_artifact(run: Run, view: RunView, artifact: str) -> None:
+    """A schema fault that surfaced only at the phase's exit would void an approval when it is mended."""
+    path = os.path.realpath(os.path.join(run.root, artifact))
+    if not (view.runtime and os.path.isfile(path) and is_inside(os.path.realpath(run.folder), path)):
+        return
+    from rolecast.runtime.artifacts import check_artifacts
+
+    if faults := check_artifacts(run.folder, view.runtime, [path]):
+        listed = "".join(f"\n  {fault}\n    {fault.fix}" for fault in faults)
+        raise RolecastError(
+            "invalid-artifact",
+            f"{artifact} is not ready for review:{listed}",
+            "mend it and start again",
+            exit_code=PREREQUISITE,
+            details={"findings": [fault._asdict() for fault in faults]},
         )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from typing import IO, TYPE_CHECKING, Any
+import time
+from typing import TYPE_CHECKING, Any
 
 from rolecast.base.errors import RolecastError
 from rolecast.base.files import write_atomic
@@ -29,9 +29,9 @@ class Unavailable(Exception):
 
 def probe(reviewer: Reviewer) -> str:
     """Why the reviewer cannot run, or ""."""
-    with _scratch() as folder, open(os.devnull, "r+b") as nothing:
+    with _scratch() as folder:
         try:
-            _run([reviewer["command"][0], "--version"], folder, {}, (nothing,) * 3, PROBE_SECONDS)
+            _run([reviewer["command"][0], "--version"], folder, {}, PROBE_SECONDS)
         except Unavailable as failure:
             return str(failure)
     return ""
@@ -44,7 +44,8 @@ def ask(reviewer: Reviewer, instructions: str, content: str, raw_path: str) -> l
     schema = json.dumps(_strict_schema(), separators=(",", ":"))
     prompt = f"{instructions}\nAnswer with one JSON object that fits this schema: {schema}\n\n{content}"
     for token, escaped in reviewer.get("escape", {}).items():
-        prompt = prompt.replace(token, escaped)
+        if token in prompt:
+            prompt = f"Below, read `{escaped}` as `{token}`.\n{prompt.replace(token, escaped)}"
     if len(prompt) > PROMPT_LIMIT:
         raise Unavailable(f"the content is longer than {PROMPT_LIMIT:,} characters; review it in parts")
     command = [word.replace("{schema}", schema) for word in reviewer["command"]]
@@ -52,11 +53,32 @@ def ask(reviewer: Reviewer, instructions: str, content: str, raw_path: str) -> l
         command.append(f"{reviewer['model_flag']}={reviewer['model']}")
     # Outside the project, the host finds none of its hooks, settings or instructions.
     with _scratch() as folder:
-        for name, text in {**reviewer.get("files", {}), "schema.json": schema, "stdin": prompt}.items():
+        for name, text in {**reviewer.get("files", {}), "schema.json": schema}.items():
             os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
-            write_atomic(os.path.join(folder, name), text.encode(errors="replace"))
-        _run_logged(reviewer, command, folder, raw_path)
+            write_atomic(os.path.join(folder, name), text.encode())
+        began = time.monotonic()
+        try:
+            command += _switches(reviewer, folder)
+            seconds = reviewer["timeout"] - int(time.monotonic() - began)
+            _run(command, folder, reviewer.get("env", {}), seconds, prompt)
+        finally:
+            names = filter(None, ("stdout", "stderr", reviewer.get("answer_file")))
+            raw = b"".join(f"--- {name} ---\n".encode() + _bytes(folder, name) + b"\n" for name in names)
+            write_atomic(raw_path, raw, 0o600)
         return _findings(reviewer, _bytes(folder, reviewer.get("answer_file", "stdout")))
+
+
+def _switches(reviewer: Reviewer, folder: str) -> list[str]:
+    """Flags that turn off, one by one, what the host has no single switch for."""
+    if not (switch := reviewer.get("switch_off")):
+        return []
+    _run(switch["list"], folder, reviewer.get("env", {}), PROBE_SECONDS)
+    listing = _bytes(folder, "stdout")
+    os.unlink(os.path.join(folder, "stdout"))  # it may hold the servers' secrets
+    try:
+        return [switch["flag"].replace("{name}", each["name"]) for each in json.loads(listing)]
+    except (ValueError, KeyError, TypeError):
+        raise Unavailable("it did not list its servers, so they cannot be turned off") from None
 
 
 def _scratch() -> tempfile.TemporaryDirectory[str]:
@@ -86,7 +108,12 @@ def _bytes(folder: str, name: str) -> bytes:
         return file.read()
 
 
-def _run_logged(reviewer: Reviewer, command: list[str], folder: str, raw_path: str) -> None:
+def _run(command: list[str], folder: str, env: dict[str, str], seconds: float, prompt: str = "") -> None:
+    """Run to success in `folder`, which then holds the files `stdout` and `stderr`."""
+    program = shutil.which(command[0])
+    if not program:
+        raise Unavailable(f"`{command[0]}` is not on PATH")
+    write_atomic(os.path.join(folder, "stdin"), prompt.encode(errors="replace"))
     try:
         # Files, not pipes: a child that outlives the host would hold a pipe open past the limit.
         with (
@@ -94,29 +121,15 @@ def _run_logged(reviewer: Reviewer, command: list[str], folder: str, raw_path: s
             open(os.path.join(folder, "stdout"), "wb") as stdout,
             open(os.path.join(folder, "stderr"), "wb") as stderr,
         ):
-            _run(command, folder, reviewer.get("env", {}), (stdin, stdout, stderr), reviewer["timeout"])
-    finally:
-        names = filter(None, ("stdout", "stderr", reviewer.get("answer_file")))
-        raw = b"".join(f"--- {name} ---\n".encode() + _bytes(folder, name) + b"\n" for name in names)
-        write_atomic(raw_path, raw, 0o600)
-
-
-def _run(
-    command: list[str], folder: str, env: dict[str, str], streams: tuple[IO[bytes], ...], seconds: float
-) -> None:
-    program = shutil.which(command[0])
-    if not program:
-        raise Unavailable(f"`{command[0]}` is not on PATH")
-    try:
-        child = subprocess.Popen(
-            [os.path.abspath(program), *command[1:]],
-            cwd=folder,
-            env={**os.environ, **env, "PWD": folder, "ROLECAST_REVIEWER": "1"},
-            stdin=streams[0],
-            stdout=streams[1],
-            stderr=streams[2],
-            start_new_session=True,
-        )
+            child = subprocess.Popen(
+                [os.path.abspath(program), *command[1:]],
+                cwd=folder,
+                env={**os.environ, **env, "PWD": folder, "ROLECAST_REVIEWER": "1"},
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
     except OSError as error:
         raise Unavailable(f"`{command[0]}` did not start: {error.strerror}") from None
     # A host stops a slow command with SIGTERM, which must not leave the reviewer running up a bill.
@@ -125,7 +138,7 @@ def _run(
         if code := child.wait(seconds):
             raise Unavailable(f"`{command[0]}` exited with {code}")
     except subprocess.TimeoutExpired:
-        raise Unavailable(f"`{command[0]}` gave no answer within {seconds:g} s") from None
+        raise Unavailable(f"`{command[0]}` timed out after {seconds:g} s") from None
     finally:
         _stop(child)
         signal.signal(signal.SIGTERM, previous)
@@ -149,10 +162,8 @@ def _findings(reviewer: Reviewer, output: bytes) -> list[Remark]:
         value = answers.parse_json(output)
         if key := reviewer.get("answer_key"):
             value = value.get(key) if isinstance(value, dict) else None
-        if isinstance(value, str):
-            # A host that takes no schema answers in text, often in a code fence.
-            fenced = re.fullmatch(r"```\w*\s(.*)```", value, re.DOTALL)
-            value = answers.parse_json((fenced[1] if fenced else value).encode(errors="replace"))
+        if isinstance(value, str):  # a host that takes no schema answers in text
+            value = answers.parse_json(value.encode(errors="replace"))
         remarks = answers.to_answer(value, reviewer["host"])["findings"]
     except RolecastError:
         raise Unavailable("its answer is not a valid list of findings") from None

@@ -28,6 +28,11 @@ class Mode(TypedDict):
     dimensions: list[Dimension]
 
 
+class SwitchOff(TypedDict):
+    list: list[str]
+    flag: str
+
+
 class Reviewer(TypedDict):
     """hosts/<id>/reviewer.yaml, with the manifest's choices."""
 
@@ -40,6 +45,7 @@ class Reviewer(TypedDict):
     answer_key: NotRequired[str]
     env: NotRequired[dict[str, str]]
     files: NotRequired[dict[str, str]]
+    switch_off: NotRequired[SwitchOff]
     escape: NotRequired[dict[str, str]]
 
 

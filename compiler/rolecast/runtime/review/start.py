@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError
 from rolecast.base.names import shorten_name, slug
 from rolecast.runtime.review import logs, rules
-from rolecast.runtime.review.modes import check_prerequisites, workflow_for
+from rolecast.runtime.review.modes import check_artifact, check_prerequisites, workflow_for
 from rolecast.runtime.review.store import VERSION, Store, task_name
 from rolecast.runtime.review.subject import changed_since_review, describe, read_artifact, snapshot
 from rolecast.runtime.runs.log import append_event
@@ -42,6 +42,7 @@ def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None)
     subject, task = _subject(store, mode, request), task_name(request.task_id)
     if store.run and view:
         check_prerequisites(store.run, view, mode)
+        check_artifact(store.run, view, subject["artifact"])
         declared = view.workflows[workflow]["review"]
         own = declared == mode["name"] or (not declared and mode["workflow"] == workflow)
         name = slug(workflow if own else f"{workflow} {mode['name']}")

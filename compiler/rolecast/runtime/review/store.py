@@ -50,7 +50,7 @@ class Store:
 
     def load(self, loop_id: str) -> Loop | None:
         path = self.path(f"{loop_id}.json")
-        return _read(path) if os.path.exists(path) else None
+        return _read(path) if loop_id == os.path.basename(loop_id) and os.path.exists(path) else None
 
     def loops(self) -> list[Loop]:
         """The current round of every loop, least recently used first."""
@@ -126,7 +126,7 @@ def task_name(given: str | None) -> str:
 
 
 def matching(store: Store, loop_id: str | None, task_id: str | None, mode: str | None) -> list[Loop]:
-    named = store.load(loop_id) if loop_id and loop_id == os.path.basename(loop_id) else None
+    named = store.load(loop_id) if loop_id else None
     if loop_id and not named:
         fix = did_you_mean(loop_id, [loop["id"] for loop in store.loops()])
         raise RolecastError("unknown-review", f"no review loop `{loop_id}`", fix)
