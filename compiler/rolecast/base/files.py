@@ -7,17 +7,21 @@ TEMPORARY_SUFFIX = ".rolecast-tmp"
 BINARY = getattr(os, "O_BINARY", 0)
 
 
+def write_new(path: str, content: bytes, mode: int = 0o666) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | BINARY, mode)
+    try:
+        rest = memoryview(content)
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+    finally:
+        os.close(descriptor)
+
+
 def write_atomic(path: str, content: bytes, mode: int = 0o666, *, temporary: str | None = None) -> None:
     """Replace `path` in one step, so that a reader or a crash sees the old bytes or the new."""
     temporary = temporary or f"{path}.{os.getpid()}{TEMPORARY_SUFFIX}"
     try:
-        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | BINARY, mode)
-        try:
-            rest = memoryview(content)
-            while rest:
-                rest = rest[os.write(descriptor, rest) :]
-        finally:
-            os.close(descriptor)
+        write_new(temporary, content, mode)
         os.replace(temporary, path)
     except OSError as error:
         remove_if_present(temporary)

@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     value: Any
     append: bool = False  # `value` is one element of the list at `keys`
     default: bool = False  # a value that the user set at `keys` wins, and is no conflict
+    ranked: bool = False  # a rule in a table where the last matching key wins, so its place matters
 
 
 class Section(NamedTuple):

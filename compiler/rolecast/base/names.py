@@ -1,0 +1,33 @@
+"""Names that every host and every disk accepts."""
+
+import re
+import unicodedata
+
+from rolecast.base.hashing import hash_bytes
+
+
+def slug(name: str) -> str:
+    """Lower-case letters, digits, `-` and `_`: `C++ Unit Helper` is `c-unit-helper`."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+        return name
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    words = re.findall(r"[a-z0-9][a-z0-9_]*", plain)
+    # Letters outside ASCII would vanish, and two such names would then be one.
+    if not words or any(c.isalpha() and not c.isascii() for c in plain):
+        words.append(hash_bytes(plain.encode())[:6])
+    return "-".join(words)
+
+
+def shorten_name(name: str, limit: int) -> str:
+    return name if len(name) <= limit else f"{name[: limit - 7].rstrip('-')}-{hash_bytes(name.encode())[:6]}"
+
+
+def fold(path: str) -> str:
+    """A path as a disk that ignores letter case and accent encoding compares it."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+def leaves_folder(path: str) -> bool:
+    """Whether a relative path that a user typed could lead out of its folder, or into git's."""
+    parts = path.replace("\\", "/").lower().split("/")
+    return ".." in parts or ".git" in parts or bool(re.match(r"[/\\~]|[A-Za-z]:", path)) or "\0" in path

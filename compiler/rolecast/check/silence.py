@@ -1,0 +1,31 @@
+"""Apply the manifest's `ignore` list and `--strict` to findings."""
+
+from collections.abc import Iterable
+
+from rolecast.base.findings import ERROR, WARNING, Finding
+from rolecast.base.model import Data, Manifest
+
+
+def is_ignored(finding: Finding, manifest: Manifest) -> bool:
+    return any(_matches(rule, finding, manifest.source) for rule in manifest.values.get("ignore", ()))
+
+
+def _matches(rule: Data, finding: Finding, source: str) -> bool:
+    if (
+        rule.get("code", finding.code).lower() != finding.code
+        or rule.get("host", finding.host).lower() != finding.host
+    ):
+        return False
+    if "path" not in rule:
+        return True
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec.from_lines([rule["path"].removeprefix("./")])
+    below_source = finding.path.removeprefix(source + "/").rpartition(":")[2]
+    return spec.match_file(finding.path) or spec.match_file(below_source)
+
+
+def reported(findings: Iterable[Finding], manifest: Manifest, strict: bool = False) -> list[Finding]:
+    """Sorted, each once. An error cannot be silenced, since the build could not go on past it."""
+    kept = {found for found in findings if found.severity != WARNING or not is_ignored(found, manifest)}
+    return sorted(found._replace(severity=ERROR) if strict else found for found in kept)

@@ -1,0 +1,182 @@
+"""Build, check and clean: the jobs that the CLI and doit share."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolecast.base.files import TEMPORARY_SUFFIX, FileLock, remove_if_present, write_atomic
+from rolecast.base.findings import ERROR, Finding, has_errors
+from rolecast.base.outputs import Step
+from rolecast.base.project import create_state_root, state_root
+from rolecast.check.silence import reported
+from rolecast.graph.changes import Change
+from rolecast.graph.ownership import IMPORTED, journal_bytes, journal_path
+from rolecast.graph.plan import Plan, journal_after, plan
+from rolecast.graph.project import InvalidSource, Project, open_project, top_of
+from rolecast.graph.walk import Walk
+
+
+class Options(NamedTuple):
+    hosts: Sequence[str] = ()
+    user_level: bool = False
+    strict: bool = False
+    deep: bool = False
+    force: bool = False
+    dry_run: bool = False
+    update: bool = False
+
+
+class Outcome(NamedTuple):
+    ok: bool
+    findings: list[Finding]
+    changes: Sequence[Change] = ()  # made, or to be made
+    held: Sequence[Change] = ()  # refused
+    notes: Sequence[str] = ()
+    steps: Sequence[Step] = ()
+    hosts: Sequence[str] = ()
+    source_count: int = 0
+    output_count: int = 0
+    tasks_run: int = 0
+
+
+def project_lock(top: str) -> FileLock:
+    create_state_root(state_root(top))
+    return FileLock(os.path.join(state_root(top), "build.lock"))
+
+
+def _outcome(walk: Walk, done: Plan, strict: bool) -> Outcome:
+    findings = reported(done.findings, walk.project.manifest, strict)
+    return Outcome(
+        ok=not has_errors(findings),
+        findings=findings,
+        hosts=[
+            host
+            for host in walk.project.manifest.hosts
+            if any(host == h.id for t in walk.targets for h in t.hosts)
+        ],
+        source_count=len(walk.library.sources),
+        output_count=sum(len(record.files) + len(record.claims) for record in done.records),
+        tasks_run=len(walk.compiled),
+    )
+
+
+def check(root: str, options: Options) -> Outcome:
+    """Read-only. It is ok only if a build would change no output."""
+    try:
+        project = open_project(root, options.user_level)
+    except InvalidSource as invalid:
+        return Outcome(False, invalid.findings)
+    walk = Walk(project, options.hosts, options.deep)
+    done = plan(walk)
+    name = os.path.relpath(project.lock_path, project.top)
+    if project.lock.damaged_line:
+        message = "the lock holds a merge conflict, or is damaged"
+        fix = "run `rolecast export build`, which repairs it"
+        done.findings.append(Finding(name, project.lock.damaged_line, "lock-conflict", message, fix, ERROR))
+    elif project.lock.content is None and not done.changes and not has_errors(done.findings):
+        fix = "run `rolecast export build`, and commit the lock"
+        done.findings.append(Finding(name, 1, "never-built", "there is no lock", fix, ERROR))
+    outcome = _outcome(walk, done, options.strict)
+    notes = []
+    if done.lock and outcome.ok and not done.changes:
+        causes = (cause for task in walk.tasks if (cause := walk.cause(task)) and cause.code != "not-trusted")
+        why = next(causes, "it has records of sources that are gone")
+        notes.append(
+            f"the outputs are right, but {name} is behind ({why}); `rolecast export build` updates it"
+        )
+    return outcome._replace(ok=outcome.ok and not done.changes, changes=done.changes, notes=notes)
+
+
+def build(root: str, options: Options) -> Outcome:
+    if options.dry_run:
+        return _build(root, options)
+    with project_lock(top_of(os.path.realpath(root), options.user_level)):
+        return _build(root, options)
+
+
+def _build(root: str, options: Options) -> Outcome:
+    from rolecast.graph.runner import run_stale
+
+    try:
+        project = open_project(root, options.user_level, options.update)
+    except InvalidSource as invalid:
+        return Outcome(False, invalid.findings)
+    walk = Walk(project, options.hosts)
+    run_stale(walk)
+    return export(walk, options)
+
+
+def export(walk: Walk, options: Options) -> Outcome:
+    """Write what the walk gives, unless anything stands against it. The caller holds the project's lock."""
+    done = plan(walk)
+    for stray in (change for change in done.changes if change.held == "stray"):
+        fix = "delete it, or move it into the source; until then the check fails"
+        done.findings.append(Finding(stray.path, 1, "orphaned", stray.detail, fix))
+    outcome = _outcome(walk, done, options.strict)
+    changes = [change for change in done.changes if change.held != "stray"]
+    held = [change for change in changes if change.held and not (options.force and change.held == "edited")]
+    if held or not outcome.ok:
+        return outcome._replace(ok=False, held=held)
+    notes: list[str] = []
+    if len(walk.project.layers) > 1:
+        from rolecast.graph.kit_news import kit_news
+
+        notes += kit_news(walk)
+    if not options.dry_run:
+        notes += _commit(walk, done._replace(changes=changes))
+    touched = [change.path for change in changes if change.new is not None]
+    steps = (step for record in done.records if "steps" in record.data for step in record.steps)
+    changed = {path[:end] for path in touched for end in (len(path), path.rfind("/"))}
+    due = {(step.host, step.text): step for step in steps if step.path in changed}
+    return outcome._replace(changes=changes, notes=notes, steps=list(due.values()))
+
+
+def _commit(walk: Walk, done: Plan) -> list[str]:
+    """Journal, outputs, lock, in that order: after a kill at any point, a rerun knows its own files."""
+    project, notes = walk.project, []
+    journal = journal_path(project.top, project.lock_path)
+    if done.changes or done.journal:
+        from rolecast.graph import write
+
+        write.sweep(
+            project.top, (path for begun in done.journal.values() for part in begun.values() for path in part)
+        )
+        imported = {entry["adopted"] for entry in project.lock.adopted}
+        for change in done.changes:
+            if change.old is not None and (
+                change.held or change.path in imported or change.source == IMPORTED
+            ):
+                copy = write.back_up(project.state, change)
+                if change.held:
+                    notes.append(f"what {change.path} held is kept in {os.path.relpath(copy, project.top)}")
+        _replace(journal, journal_bytes(journal_after(done, walk)))
+        write.apply(project.top, done.changes, done.places)
+    if done.lock:
+        os.makedirs(os.path.dirname(project.lock_path), exist_ok=True)
+        _replace(project.lock_path, done.lock)
+    names = {target.name for target in walk.targets}
+    if left := {name: begun for name, begun in done.journal.items() if walk.is_partial and name not in names}:
+        _replace(journal, journal_bytes(left))
+    else:
+        remove_if_present(journal)
+    return notes
+
+
+def _replace(path: str, content: bytes) -> None:
+    # Under the project's lock one fixed name is safe, and the next write takes over what a kill left.
+    write_atomic(path, content, temporary=path + TEMPORARY_SUFFIX)
+
+
+def emptied(project: Project) -> Walk:
+    """A walk with no targets, to which everything that Rolecast owns is an orphan."""
+    return Walk(project._replace(targets=[], sources=[], findings=[], layers=project.layers[-1:]))
+
+
+def clean(root: str, options: Options) -> Outcome:
+    """Remove all that Rolecast wrote. Hand edits stop it, as they stop a build."""
+    with project_lock(top_of(os.path.realpath(root), options.user_level)):
+        project = open_project(root, options.user_level)
+        outcome = export(emptied(project), options)
+        if outcome.ok and not options.dry_run and not project.pins and not project.lock.adopted:
+            remove_if_present(project.lock_path)
+        return outcome

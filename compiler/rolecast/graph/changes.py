@@ -1,0 +1,70 @@
+"""A change that a build would make to one file, and where that file really is."""
+
+import os
+from typing import NamedTuple
+
+from rolecast.base.project import is_inside
+
+
+class Change(NamedTuple):
+    path: str
+    old: bytes | None
+    new: bytes | None  # None removes the file
+    executable: bool = False
+    cause: str = ""  # a stable code
+    detail: str = ""
+    source: str = ""
+    # Why a plain build may not make it: "edited" yields to --force, "foreign" and "stray" do not.
+    held: str = ""
+
+    @property
+    def action(self) -> str:
+        return "remove" if self.new is None else "create" if self.old is None else "update"
+
+    def diff(self, limit: int = 60) -> str:
+        """From what is on disk to what a build gives."""
+        from difflib import unified_diff
+
+        sides = [content or b"" for content in (self.old, self.new)]
+        if sides[0] == sides[1]:
+            return ""
+        if any(b"\0" in side for side in sides) or max(map(len, sides)) > 2**20:
+            return f"binary or large file: {len(sides[0])} bytes on disk, {len(sides[1])} built"
+        old, new = (side.decode(errors="replace").splitlines() for side in sides)
+        lines = list(
+            unified_diff(old, new, f"{self.path} (on disk)", f"{self.path} (built)", lineterm="", n=2)
+        )
+        more = [f"... {len(lines) - limit} more lines"] if len(lines) > limit else []
+        return "\n".join(lines[:limit] + more) or "only the line ends differ"
+
+
+class Places:
+    """Resolves paths below `top` through the user's symlinks, with one system call per existing name."""
+
+    def __init__(self, top: str) -> None:
+        self.top = top
+        self._folders: dict[str, tuple[str, bool]] = {"": (top, True)}
+
+    def folder(self, path: str) -> tuple[str, bool]:
+        """Where it is, and whether anything is there."""
+        if path not in self._folders:
+            self._folders[path] = self.find(path)
+        return self._folders[path]
+
+    def find(self, path: str) -> tuple[str, bool]:
+        parent, _, name = path.rpartition("/")
+        folder, exists = self.folder(parent)
+        place = folder + os.sep + name
+        if name in ("", ".", "..") or "\\" in name:  # only an edited lock holds such a path
+            return os.sep, False
+        if not exists:
+            return place, False
+        if os.path.islink(place):
+            place = os.path.realpath(place)
+        return place, os.path.lexists(place)
+
+    def is_safe(self, place: str) -> bool:
+        return (
+            is_inside(self.top, place)
+            and f"{os.sep}.git{os.sep}" not in place[len(self.top) :].lower() + os.sep
+        )

@@ -1,0 +1,86 @@
+"""What Rolecast may overwrite or remove: what is locked, imported, or left by a build that was cut off."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from rolecast.base.disk import read_blob
+from rolecast.base.files import write_atomic
+from rolecast.base.generated import SHARED
+from rolecast.base.hashing import hash_file
+from rolecast.base.model import EMPTY, Data
+from rolecast.base.project import LOCK, state_root
+from rolecast.graph.packages import package_manifests
+from rolecast.read.lock import Lock, lock_bytes, read_lock
+
+IMPORTED = "(imported)"
+JOURNAL_FORMAT = 1
+
+
+class Owned(NamedTuple):
+    hashes: dict[str, set[str]]  # a whole file, to the contents that are Rolecast's
+    claims: dict[str, list[str]]
+    sources: dict[str, str]
+
+
+def journal_path(top: str, lock_path: str) -> str:
+    return os.path.join(state_root(top), os.path.basename(lock_path) + ".journal")
+
+
+def read_journal(path: str) -> dict[str, Data]:
+    """Per target, the `files` and `claims` that builds set out to write and did not lock."""
+    blob = read_blob(path)
+    try:
+        targets: dict[str, Data] = json.loads(blob.content)["targets"] if blob else {}
+    except (ValueError, KeyError):
+        return {}  # cut short by a power failure, before any output was touched
+    return targets
+
+
+def journal_bytes(targets: Mapping[str, Data]) -> bytes:
+    return json.dumps({"format": JOURNAL_FORMAT, "targets": targets}).encode()
+
+
+def owned(lock: Lock, journal: Mapping[str, Data], selects: Callable[[str], bool]) -> Owned:
+    """`selects` picks targets by name."""
+    found = Owned(defaultdict(set), defaultdict(list), {})
+    records = [record for record in lock.records if selects(record.target)]
+    for record in records:
+        for path, stamp in record.files.items():
+            found.hashes[path].add(stamp[:32])
+            found.sources[path] = record.copies.get(path, record.source)
+        for path, claims in record.claims.items():
+            found.claims[path] += claims
+    for file in package_manifests(records).values():
+        found.hashes[file.path].add(hash_file(file.content))
+        found.sources[file.path] = SHARED
+    for entry in lock.adopted:
+        found.sources.setdefault(entry["adopted"], IMPORTED)
+        for path, file_hash in entry.get("files", EMPTY).items():
+            found.hashes[path].add(file_hash)
+        for path, claims in entry.get("claims", EMPTY).items():
+            found.claims[path] += claims
+    for begun in (entry for name, entry in journal.items() if selects(name)):
+        for path, hashes in begun["files"].items():
+            found.hashes[path].update(hashes)
+        for path, claims in begun["claims"].items():
+            found.claims[path] += claims
+    return Owned(dict(found.hashes), dict(found.claims), found.sources)
+
+
+def with_adopted(lock: Lock, files: Mapping[str, str], claims: Mapping[str, Sequence[str]]) -> bytes:
+    """The lock's bytes, with host files (to their hashes) and entries marked as Rolecast's own."""
+    entries = {entry["adopted"]: dict(entry) for entry in lock.adopted}
+    for path, file_hash in files.items():
+        entries.setdefault(path, {"adopted": path})["files"] = {path: file_hash}
+    for path, held in claims.items():
+        entry = entries.setdefault(path, {"adopted": path})
+        entry["claims"] = {path: list(dict.fromkeys([*entry.get("claims", EMPTY).get(path, ()), *held]))}
+    return lock_bytes(lock.common, lock.pins, entries.values(), lock.records)
+
+
+def adopt(root: str, files: Mapping[str, str], claims: Mapping[str, Sequence[str]]) -> None:
+    path = os.path.join(root, LOCK)
+    write_atomic(path, with_adopted(read_lock(path), files, claims))

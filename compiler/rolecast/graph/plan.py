@@ -1,0 +1,284 @@
+"""Compare what the graph gives with what is on disk. Nothing is written here."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from rolecast.base.disk import HAS_RUN_BIT, Blob, read_blob
+from rolecast.base.findings import ERROR, Finding, has_errors
+from rolecast.base.generated import SHARED
+from rolecast.base.hashing import hash_file, unix_lines
+from rolecast.base.model import Data
+from rolecast.base.names import fold
+from rolecast.base.outputs import Entry, File, Section
+from rolecast.base.project import is_inside
+from rolecast.graph.changes import Change, Places
+from rolecast.graph.compiled import collision
+from rolecast.graph.fingerprints import COMPILER, compiler_hash
+from rolecast.graph.ownership import IMPORTED, Owned, journal_path, owned, read_journal
+from rolecast.graph.packages import package_manifests
+from rolecast.graph.strays import strays
+from rolecast.graph.walk import Cause, Task, Walk
+from rolecast.read.lock import Record, lock_bytes, sealed
+
+
+class Plan(NamedTuple):
+    findings: list[Finding]
+    changes: list[Change]
+    records: list[Record]  # of the targets that were walked
+    lock: bytes | None  # None when the lock is as it should be
+    journal: dict[str, Data]  # what earlier builds left unfinished
+    places: Places
+
+
+def plan(walk: Walk) -> Plan:
+    """With an error among the findings, there are no changes."""
+    project = walk.project
+    findings = walk.findings()
+    journal = read_journal(journal_path(project.top, project.lock_path))
+    places = Places(project.top)
+    if has_errors(findings):
+        return Plan(findings, [], [], None, journal, places)
+    names = {target.name for target in walk.targets}
+    # Imported files wait for an in-place build, which alone can give their content a new home.
+    lock = project.lock if "project" in names else project.lock._replace(adopted=())
+    planner = _Planner(walk, owned(lock, journal, lambda name: not walk.is_partial or name in names), places)
+    planner.run()
+    findings += planner.findings
+    if has_errors(findings):
+        return Plan(findings, [], [], None, journal, places)
+    changes = sorted(planner.changes, key=lambda change: change.path)
+    return Plan(findings, changes, planner.records, _new_lock(walk, planner.records), journal, places)
+
+
+def _new_lock(walk: Walk, records: list[Record]) -> bytes | None:
+    project, names = walk.project, {target.name for target in walk.targets}
+    kept = [record for record in project.lock.records if walk.is_partial and record.target not in names]
+    if not walk.same_compiler:  # this compiler has not confirmed them, so they keep their ownership alone
+        kept = [sealed(record.source, record.target, record.data, "") for record in kept]
+    common = {name: value for target in walk.common.values() for name, value in target.items()}
+    adopted = project.lock.adopted if "project" not in names else ()
+    content = lock_bytes({**common, COMPILER: compiler_hash()}, project.pins, adopted, [*kept, *records])
+    return None if content == unix_lines(project.lock.content or b"") else content
+
+
+class _Planner:
+    def __init__(self, walk: Walk, ours: Owned, places: Places) -> None:
+        self.walk, self.ours, self.places = walk, ours, places
+        self.changes: list[Change] = []
+        self.findings: list[Finding] = []
+        self.records: list[Record] = []
+        self.wanted: dict[
+            str, tuple[str, str, str]
+        ] = {}  # a folded path, to the path, its stamp and its source
+        self.written: dict[str, tuple[bytes, str]] = {}  # a place on disk, to its content and source
+        self.merged: set[str] = set()  # places
+
+    def run(self) -> None:
+        walk = self.walk
+        tasks = [(task, record) for task in walk.tasks if (record := walk.record(task))]
+        for _, record in tasks:
+            for path, stamp in record.files.items():
+                other = self.wanted.setdefault(fold(path), (path, stamp, record.source))
+                if other[:2] != (path, stamp):
+                    self.findings.append(collision(path, record.source, other[2]))
+        manifests = package_manifests(record for _, record in tasks)
+        self.wanted |= {fold(file.path): (file.path, "", SHARED) for file in manifests.values()}
+        for task, record in tasks:
+            if cause := walk.cause(task):
+                compiled = walk.compile(task)
+                for path, file in compiled.files.items():
+                    self._file(
+                        path, file, record.files[path][:32], file.copy_of or self._origin(task, path), cause
+                    )
+                if compiled.shared:
+                    claims = {
+                        path: self._merge(path, wanted, cause, task)
+                        for path, wanted in compiled.shared.items()
+                    }
+                    record = sealed(
+                        *record[:2], {**record.data, "claims": claims}, walk.contexts[record.target]
+                    )
+            else:
+                self.merged.update(self.places.find(path)[0] for path in record.claims)
+            self.records.append(record)
+        for name, file in manifests.items():
+            first = (walk.cause(task) for task, record in tasks if record.target == name)
+            cause = next(filter(None, first), Cause("source-deleted", "the list of sources changed"))
+            self._file(file.path, file, hash_file(file.content), SHARED, cause, is_ledger=True)
+        self._orphans()
+        self.changes += strays(walk, {*self.wanted, *map(fold, self.ours.hashes)})
+
+    def _origin(self, task: Task, path: str) -> str:
+        """The sources to name for an output. One that is shared has all of the kinds that can feed it."""
+        if task.source:
+            return task.name
+        kinds = ("instructions", "rule") if path.endswith(".md") else ("hook", "mcp", "permissions")
+        paths = [source.path for source in self.walk.library.sources if source.kind in kinds]
+        return ", ".join(paths[:3] + ["..."] * (len(paths) > 3)) or SHARED
+
+    def _place(self, path: str, source: str) -> tuple[str, Blob | None] | None:
+        place, exists = self.places.find(path)
+        if not self.places.is_safe(place):
+            message, fix = "leads outside the project", "remove the symlink, or point it inside the project"
+        elif any(is_inside(layer.folder, place) for layer in self.walk.project.layers):
+            message, fix = "is inside a source folder", "remove the symlink, or move the source folder"
+        else:
+            return place, read_blob(place) if exists else None
+        self.findings.append(
+            Finding(path, 1, "outside-project", f"this output of {source} {message}", fix, ERROR)
+        )
+        return None
+
+    def _file(
+        self, path: str, file: File, file_hash: str, source: str, cause: Cause, is_ledger: bool = False
+    ) -> None:
+        if not (found := self._place(path, source)):
+            return
+        place, old = found
+        if place in self.written:
+            if self.written[place][0] != file.content:
+                self.findings.append(collision(path, source, self.written[place][1]))
+            return
+        self.written[place] = file.content, source
+        known = self.ours.hashes.get(path) or (self._hashes_at.get(fold(place)) if old else None)
+        held = ""
+        if old is None:
+            cause = (
+                Cause("output-missing", path) if known and self.ours.sources.get(path) != IMPORTED else cause
+            )
+        elif old.content == file.content if file.copy_of else old.hash == file_hash:
+            if not HAS_RUN_BIT or old.executable == file.executable:
+                return
+            if not cause.code.startswith("source"):
+                cause = Cause(
+                    "run-bit", "it should be executable" if file.executable else "it should not be executable"
+                )
+        elif known and (old.hash in known or (is_ledger and self._after_conflict(old))):
+            pass
+        elif known:
+            cause, held = Cause("output-edited", "it was changed by hand"), "edited"
+        else:
+            cause = Cause("not-owned", "the lock does not record this file as Rolecast's")
+            held = "edited" if self._was_generated(path, old) else "foreign"
+        content = old.content if old else None
+        self.changes.append(Change(path, content, file.content, file.executable, *cause, source, held))
+
+    def _after_conflict(self, ledger: Blob) -> bool:
+        """A package's manifest holds nothing of the user's, and git cannot always merge it."""
+        return bool(self.walk.project.lock.damaged_line) or b"\n<<<<<<< " in ledger.content
+
+    def _was_generated(self, path: str, blob: Blob) -> bool:
+        """Whether a file that the lock has lost may be replaced under --force."""
+        from rolecast.render.notes import has_note
+
+        folders = (self.walk.project.manifest.build, *(target.runtime for target in self.walk.targets))
+        return path.startswith(tuple(f"{one}/" for one in folders)) or has_note(
+            blob.content.decode(errors="replace")
+        )
+
+    @cached_property
+    def _hashes_at(self) -> dict[str, set[str]]:
+        """What Rolecast wrote to each place, perhaps by another path: before a symlink, or in other case."""
+        by_place: dict[str, set[str]] = defaultdict(set)
+        for path, hashes in self.ours.hashes.items():
+            by_place[fold(self.places.find(path)[0])] |= hashes
+        return by_place
+
+    @cached_property
+    def _inputs(self) -> set[str]:
+        return {path for source in self.walk.library.sources for path in source.inputs}
+
+    def _merge(self, path: str, wanted: list[Entry | Section], cause: Cause, task: Task | None) -> list[str]:
+        from rolecast.merge.shared import merge
+
+        source = self._origin(task, path) if task else SHARED
+        if not (found := self._place(path, source)):
+            return []
+        place, old = found
+        if place in self.written or fold(path) in self.wanted:
+            self.findings.append(collision(path, source, "another source"))
+        self.merged.add(place)
+        claims = [
+            claim
+            for at, held in self.ours.claims.items()
+            if self.places.find(at)[0] == place
+            for claim in held
+        ]
+        current = old.content if old and old.hash not in self.ours.hashes.get(path, ()) else None
+        merged = merge(path, current, claims, wanted)
+        self.findings += merged.findings
+        if merged.edited:
+            cause = Cause("output-edited", "; ".join(merged.edited))
+        elif old is None and claims:
+            cause = Cause("output-missing", path)
+        if merged.content != (content := old.content if old else None):
+            executable = bool(old and old.executable)
+            held = "edited" if merged.edited else ""
+            self.changes.append(Change(path, content, merged.content, executable, *cause, source, held))
+        return merged.claims
+
+    def _orphans(self) -> None:
+        for path in self.ours.claims:
+            place = self.places.find(path)[0]
+            if place not in self.merged and self.places.is_safe(place):
+                self._merge(path, [], Cause("orphaned", "no source gives these entries any more"), None)
+        orphans = [path for path in self.ours.hashes if self.wanted.get(fold(path), ("",))[0] != path]
+        kept = (
+            {self.places.find(path)[0] for path, _, _ in self.wanted.values()} | self.merged
+            if orphans
+            else set()
+        )
+        for path in orphans:
+            self.changes += self._orphan(path, kept)
+
+    def _orphan(self, path: str, kept: set[str]) -> Iterator[Change]:
+        place, exists = self.places.find(path)
+        inside_source = any(is_inside(layer.folder, place) for layer in self.walk.project.layers)
+        if not exists or place in kept or inside_source or not self.places.is_safe(place):
+            return
+        twin = self.wanted.get(fold(path))  # renamed by case: on some disks that is the same file
+        if twin and (other := self.places.find(twin[0]))[1] and os.path.samefile(place, other[0]):
+            return
+        kept.add(place)
+        if old := read_blob(place):
+            source = self.ours.sources.get(path, SHARED)
+            held = "" if old.hash in self.ours.hashes[path] else "edited"
+            yield Change(
+                path, old.content, None, False, *self._why_orphaned(source, bool(held)), source, held
+            )
+
+    def _why_orphaned(self, source: str, edited: bool) -> Cause:
+        how = ", and it was changed by hand" if edited else ""
+        if source == IMPORTED:
+            return Cause("orphaned", f"it was imported, and its content now goes elsewhere{how}")
+        if source in self._inputs or source == SHARED:
+            return Cause("orphaned", f"its source no longer gives this file{how}")
+        return Cause("source-deleted", f"{source}, so this output is orphaned{how}")
+
+
+def journal_after(done: Plan, walk: Walk) -> dict[str, Data]:
+    """The journal to write before the changes: earlier intents, and now these."""
+    journal = dict(done.journal)
+    changed = {change.path for change in done.changes}
+    manifests = package_manifests(done.records)
+    for target in walk.targets:
+        begun = journal.get(target.name, {"files": {}, "claims": {}})
+        stamps: dict[str, str] = {}
+        claims: Mapping[str, list[str]] = {}
+        for record in done.records:
+            if record.target == target.name:
+                stamps |= record.files
+                claims = record.claims or claims
+        if file := manifests.get(target.name):
+            stamps[file.path] = hash_file(file.content)
+        files = {
+            path: [*begun["files"].get(path, ()), stamps[path][:32]] for path in changed.intersection(stamps)
+        }
+        held = {
+            path: [*begun["claims"].get(path, ()), *claims[path]] for path in changed.intersection(claims)
+        }
+        journal[target.name] = {"files": begun["files"] | files, "claims": begun["claims"] | held}
+    return journal

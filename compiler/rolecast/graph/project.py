@@ -1,0 +1,121 @@
+"""Open a project: its manifest, lock, sources and targets. Only the manifest is parsed."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.findings import ERROR, Finding, FindingError
+from rolecast.base.model import Host, Manifest, Target
+from rolecast.base.names import slug
+from rolecast.base.project import LOCK, MANIFEST, RUNTIME, is_inside, state_root
+from rolecast.read.extends import layers_of
+from rolecast.read.hosts import load_host
+from rolecast.read.lock import Lock, read_lock
+from rolecast.read.manifest import read_manifest
+from rolecast.read.scan import Layer, Source, scan
+
+FOLDER_KINDS = ("rules", "roles", "workflows", "skills")
+
+
+class InvalidSource(RolecastError):
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        first = next(finding for finding in findings if finding.severity == ERROR)
+        details: dict[str, object] = {"findings": [finding._asdict() for finding in findings]}
+        super().__init__(first.code, str(first), first.fix, details=details)
+        self.findings = list(findings)
+
+
+class Project(NamedTuple):
+    root: str
+    top: str  # where outputs go: the root, or the home folder
+    lock_path: str
+    manifest: Manifest
+    lock: Lock
+    layers: list[Layer]  # the project's own is last
+    pins: dict[str, str]
+    sources: list[Source]  # of all layers, before any is overridden
+    targets: list[Target]
+    findings: list[Finding]
+
+    @property
+    def state(self) -> str:
+        return state_root(self.top)
+
+    def is_inherited(self, source: Source) -> bool:
+        return source.layer is not self.layers[-1]
+
+
+def top_of(root: str, user_level: bool) -> str:
+    return os.path.realpath(os.path.expanduser("~")) if user_level else root
+
+
+def open_project(root: str, user_level: bool = False, update: bool = False) -> Project:
+    """`update` moves each git kit to what its ref is now. Raises InvalidSource."""
+    root = os.path.realpath(root)
+    manifest, findings = read_manifest(root)
+    if manifest is None:
+        raise InvalidSource(findings)
+    top = top_of(root, user_level)
+    # Each project has its own user-level lock, so that one never prunes another's files.
+    name = slug(manifest.values.get("name", os.path.basename(root)))
+    lock_path = (
+        os.path.join(top, ".rolecast", "global", f"{name}.lock") if user_level else os.path.join(root, LOCK)
+    )
+    lock = read_lock(lock_path)
+    try:
+        layers, pins = layers_of(root, manifest, {} if update else lock.pins)
+    except FindingError as error:
+        raise InvalidSource([*findings, error.finding]) from None
+    sources: list[Source] = []
+    for layer in layers:
+        found, faults = scan(layer)
+        sources += found
+        findings += faults
+    # A mistyped folder would otherwise read as "every source is deleted".
+    if "source" in manifest.values and len(layers) == 1 and not os.path.isdir(layers[0].folder):
+        message = f"the source folder `{manifest.source}` does not exist"
+        findings.append(Finding(MANIFEST, manifest.lines["source"], "no-source", message, "create it", ERROR))
+    targets = list(_targets(manifest, top, ("global",) if user_level else manifest.export, findings))
+    return Project(root, top, lock_path, manifest, lock, layers, pins, sources, targets, findings)
+
+
+def _targets(manifest: Manifest, top: str, forms: Sequence[str], findings: list[Finding]) -> Iterator[Target]:
+    for form in forms:
+        hosts = tuple(load_host(host_id, form) for host_id in sorted(manifest.hosts))
+        if form in ("project", "global"):
+            yield Target(form, hosts, "", RUNTIME, _links(top, hosts))
+            continue
+        for host in hosts:
+            if reason := host.spec.get("unsupported"):
+                fix = "export `project` or `package` for this host"
+                findings.append(
+                    Finding(MANIFEST, manifest.lines["export"], "not-carried", reason, fix, host=host.id)
+                )
+            elif form == "plugin":
+                yield Target(form, (host,), f"{manifest.build}/plugins/{host.id}/", "runtime")
+            else:
+                yield Target(form, (host,), f"{manifest.build}/{host.id}/", RUNTIME)
+
+
+def resolve(top: str, path: str) -> str:
+    """Where symlinks lead `path`. One that leaves `top` stays as it is, to be refused when written."""
+    real = os.path.realpath(os.path.join(top, path))
+    return real[len(top) :].lstrip(os.sep).replace(os.sep, "/") if is_inside(top, real) else path
+
+
+def _links(top: str, hosts: Sequence[Host]) -> dict[str, str]:
+    paths = {
+        path
+        for host in hosts
+        for kind in ("instructions", *FOLDER_KINDS)
+        if (spec := host.spec.get(kind))
+        for path in (spec.get("folder") or spec["file"], *spec.get("also_reads", ()))
+    }
+    links = {path: real for path in sorted(paths) if (real := resolve(top, path)) != path}
+    for host in hosts:
+        for path, others in host.parts.get("settings", {}).get("stand_ins", {}).items():
+            for other in others:
+                if os.path.exists(os.path.join(top, other)):
+                    links[path] = other
+    return links

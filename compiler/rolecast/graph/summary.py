@@ -1,0 +1,133 @@
+"""An outcome as text for people, and as data."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rolecast.base.findings import ERROR, Finding
+from rolecast.graph.build import Outcome
+from rolecast.graph.changes import Change
+
+_SHOWN_PER_CODE = 3
+_SHOWN_DIFFS = 10
+_SHOWN_CHANGES = 50
+_HELD_FIXES = {
+    "edited": "move the edit into {source} (`rolecast import {path}` can), or discard it with --force",
+    "foreign": "run `rolecast import` to take it into source, or move it away; Rolecast never overwrites it",
+    "stray": "delete it, or move it into the source",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def finding_lines(findings: Sequence[Finding], verbose: bool) -> Iterator[str]:
+    """Warnings, grouped by code, and then every error, where the eye ends up."""
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.code if finding.severity != ERROR else ""].append(finding)
+    for code, group in sorted(groups.items(), key=lambda pair: (not pair[0], pair[0])):
+        shown = group if verbose or not code or len(group) <= _SHOWN_PER_CODE + 1 else group[:_SHOWN_PER_CODE]
+        for finding, following in zip(shown, [*shown[1:], None], strict=True):
+            yield f"{finding} [{finding.severity}]"
+            if not code or following is None or following.fix != finding.fix:
+                yield f"  fix: {finding.fix}"
+        if len(shown) < len(group):
+            yield f"  ... and {len(group) - len(shown)} more {code} warnings; --verbose lists them"
+
+
+def fix_for(change: Change) -> str:
+    return _HELD_FIXES.get(change.held, "run `rolecast export build`").format(
+        path=change.path, source=change.source
+    )
+
+
+def drift_message(change: Change) -> str:
+    detail = "it is not on disk" if change.detail == change.path else change.detail
+    named = not change.source or change.source in detail or change.source.startswith("(")
+    return detail if named else f"{detail} (source: {change.source})"
+
+
+def _drift_lines(changes: Sequence[Change], verbose: bool) -> Iterator[str]:
+    ordered = sorted(
+        changes, key=lambda change: (not change.held, change.path.endswith("export.manifest.json"))
+    )
+    for number, change in enumerate(ordered if verbose else ordered[:_SHOWN_CHANGES]):
+        yield f"{change.path}:1: {change.cause}: {drift_message(change)}"
+        if (verbose or number < _SHOWN_DIFFS) and (diff := change.diff(10**9 if verbose else 40)):
+            yield from (f"    {line}" for line in diff.split("\n"))
+        if change.held:
+            yield f"  fix: {fix_for(change)}"
+    if not verbose and len(changes) > _SHOWN_CHANGES:
+        yield f"... and {len(changes) - _SHOWN_CHANGES} more; --verbose lists them"
+
+
+def _tally(outcome: Outcome) -> str:
+    errors = sum(finding.severity == ERROR for finding in outcome.findings)
+    parts = [
+        count(number, noun)
+        for number, noun in ((errors, "error"), (len(outcome.findings) - errors, "warning"))
+        if number
+    ]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def check_text(outcome: Outcome, verbose: bool = False) -> str:
+    lines = [*finding_lines(outcome.findings, verbose), *_drift_lines(outcome.changes, verbose)]
+    lines += (f"note: {note}" for note in outcome.notes)
+    if outcome.ok:
+        lines.append(f"Up to date: {count(outcome.output_count, 'output')}{_tally(outcome)}.")
+    elif outcome.changes:
+        lines.append(
+            f"Drift in {count(len(outcome.changes), 'file')}{_tally(outcome)}. Run `rolecast export build`."
+        )
+    else:
+        lines.append(f"The source or the lock is invalid{_tally(outcome)}.")
+    return "\n".join(lines)
+
+
+def build_text(outcome: Outcome, verbose: bool = False, dry_run: bool = False) -> str:
+    lines = [*finding_lines(outcome.findings, verbose), *_drift_lines(outcome.held, verbose)]
+    if not outcome.ok:
+        kept = (
+            f", to keep {count(len(outcome.held), 'file')} that Rolecast did not write"
+            if outcome.held
+            else ""
+        )
+        return "\n".join([*lines, f"Nothing was changed{kept}{_tally(outcome)}."])
+    if verbose or dry_run or len(outcome.changes) <= 12:
+        lines += (f"{change.action} {change.path}" for change in outcome.changes)
+    lines += (f"note: {note}" for note in outcome.notes)
+    removed = sum(change.new is None for change in outcome.changes)
+    written = count(len(outcome.changes) - removed, "file")
+    did = (
+        f"Would write {written} and remove {removed}" if dry_run else f"Wrote {written} and removed {removed}"
+    )
+    hosts = f" for {', '.join(outcome.hosts)}" if outcome.hosts else ""
+    lines.append(f"{did if outcome.changes else 'Up to date'}{hosts}{_tally(outcome)}.")
+    if outcome.steps:
+        lines += ["Steps that only you can take:", *(f"  {step.host}: {step.text}" for step in outcome.steps)]
+    return "\n".join(lines)
+
+
+def _described(change: Change, with_diff: bool) -> dict[str, object]:
+    keys = {"path": change.path, "action": change.action, "cause": change.cause, "detail": change.detail}
+    more = {"fix": fix_for(change), "diff": change.diff()} if with_diff else {}
+    return {**keys, "source": change.source, **more}
+
+
+def as_data(outcome: Outcome, is_check: bool) -> dict[str, object]:
+    findings = [finding._asdict() for finding in outcome.findings]
+    return {
+        "ok": outcome.ok,
+        "hosts": outcome.hosts,
+        "source_count": outcome.source_count,
+        "output_count": outcome.output_count,
+        "tasks_run": outcome.tasks_run,
+        "errors": [finding for finding in findings if finding["severity"] == ERROR],
+        "warnings": [finding for finding in findings if finding["severity"] != ERROR],
+        "drift" if is_check else "changes": [_described(change, is_check) for change in outcome.changes],
+        **({} if is_check else {"refused": [_described(change, True) for change in outcome.held]}),
+        "notes": outcome.notes,
+        "steps": [step._asdict() for step in outcome.steps],
+    }

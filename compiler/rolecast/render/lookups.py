@@ -1,0 +1,45 @@
+"""What rendering may ask about the project. The graph records each question as a dependency."""
+
+from typing import NamedTuple, Protocol
+
+from rolecast.base.model import Host, Kit, Manifest
+from rolecast.read.hosts import load_host
+
+
+class Lookups(Protocol):
+    @property
+    def manifest(self) -> Manifest: ...
+
+    def partial(self, name: str) -> tuple[str, str] | None:
+        """A partial's path and text."""
+
+    def kit(self) -> Kit:
+        """Every role, workflow and skill."""
+
+    def host(self, host_id: str) -> Host: ...
+
+    def has_skill(self, name: str) -> bool: ...
+
+    def resolve(self, path: str) -> str:
+        """Where the user's symlinks lead an in-place path."""
+
+
+class Detached(NamedTuple):
+    """Lookups for an item that belongs to no project."""
+
+    manifest: Manifest
+
+    def partial(self, name: str) -> tuple[str, str] | None:
+        return None
+
+    def kit(self) -> Kit:
+        return Kit(self.manifest, ())
+
+    def host(self, host_id: str) -> Host:
+        return load_host(host_id)
+
+    def has_skill(self, name: str) -> bool:
+        return False
+
+    def resolve(self, path: str) -> str:
+        return path

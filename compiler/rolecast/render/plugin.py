@@ -1,0 +1,36 @@
+"""The manifests that make a folder an installable plugin."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rolecast.base.model import Data, Kit, Target
+from rolecast.base.names import slug
+from rolecast.base.outputs import Entry, Output, Step
+
+
+def render_plugin(kit: Kit, target: Target) -> Iterator[Output]:
+    if target.form != "plugin":
+        return
+    (host,) = target.hosts
+    said = kit.manifest.values.get("plugin", {})
+    values = {
+        "name": slug(kit.manifest.name).replace("_", "-"),
+        # A fixed version would keep users on their cached copy, so there is none unless a host needs one.
+        "version": said.get("version", ""),
+        "version_or_first": said.get("version", "1.0.0"),
+        "description": said.get("description", f"Roles, workflows and skills of {kit.manifest.name}"),
+        "author": said.get("author", kit.manifest.name),
+        "folder": f"./{target.folder.rstrip('/')}",
+    }
+    for path, content in host.spec["manifests"].items():
+        yield from (Entry(path, (key,), value) for key, value in _filled(content, values).items())
+    install = host.spec["install"].format_map(values)
+    yield Step(host.id, next(iter(host.spec["manifests"])), f"install the plugin with `{install}`")
+
+
+def _filled(content: Any, values: Data) -> Any:
+    if isinstance(content, dict):
+        return {key: filled for key, value in content.items() if (filled := _filled(value, values))}
+    if isinstance(content, list):
+        return [_filled(element, values) for element in content]
+    return content.format_map(values)

@@ -1,0 +1,154 @@
+"""A role as one host's agent."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rolecast.base.findings import Finding
+from rolecast.base.model import CAPABILITIES, Data, Host, Item, Manifest, is_read_only
+from rolecast.base.outputs import File, Output, Step
+from rolecast.read.schema import schema_of
+from rolecast.read.tools import capability_of, tier_of
+from rolecast.render.descriptions import description
+from rolecast.render.notes import native_file
+from rolecast.render.placeholders import escaped
+
+
+def unknown_fields(item: Item, spec: Data) -> Data:
+    """Keys outside the source format, for a host that is known to take them."""
+    known = schema_of(item.kind)["properties"]
+    if not spec.get("keeps_unknown_keys"):
+        return {}
+    return {key: value for key, value in item.fields.items() if key not in known and key != "tool_names"}
+
+
+def render_role(item: Item, host: Host, manifest: Manifest) -> Iterator[Output]:
+    spec = host.spec["roles"]
+    findings: list[Finding] = []
+    fields: dict[str, Any] = {} if spec.get("named_by_file") else {"name": item.id}
+    fields["description"] = description(item, findings)
+    if "tools" in item.fields:
+        fields |= _TOOL_STYLES[spec["tools"]["style"]](item, host, findings)
+    if model := _model(item, host, manifest, findings):
+        fields["model"] = model
+    body = escaped(item.body, spec, item, host, findings)
+    if skills := item.fields.get("skills"):
+        if key := spec.get("skills_key"):
+            fields[key] = skills
+        else:
+            body += f"\nLoad these skills before you start: {', '.join(f'`{name}`' for name in skills)}.\n"
+    if "body_key" in spec and not body.strip():
+        body = fields["description"]  # a TOML role with an empty prompt is dropped
+    fields |= unknown_fields(item, spec)
+    block = dict(item.blocks.get(host.id, {}))
+    for key in [key for key in block if key not in spec.get("keys", block)]:
+        del block[key]
+        message = f"{host.title} would drop an agent with the key `{key}`, so the key is left out"
+        fix = f"use one of: {', '.join(spec['keys'])}"
+        findings.append(item.finding(f"{host.id}.{key}", "key-lost", message, fix, host=host.id))
+    if item.id in spec.get("built_in", ()):
+        message = f"`{item.id}` replaces a built-in agent of {host.title}"
+        findings.append(item.finding("name", "shadows-built-in", message, "rename the role", host=host.id))
+    path = f"{spec['folder']}/{item.id}{spec['suffix']}"
+    yield File(path, native_file(spec, fields, block, body, item.path))
+    yield from findings
+    if step := spec.get("step"):
+        yield Step(host.id, path, step)
+
+
+def _model(item: Item, host: Host, manifest: Manifest, findings: list[Finding]) -> str | None:
+    written: str = item.fields.get("model", "").strip()
+    tier = tier_of(written)
+    if mapped := manifest.values.get("models", {}).get(host.id, {}).get(tier):
+        return str(mapped)
+    spelled = written.casefold() if tier else written
+    if written and re.fullmatch(host.spec["roles"].get("own_models", ""), spelled):
+        return spelled
+    if written and not tier and "model" not in item.blocks.get(host.id, ()):
+        message = f"{host.title} does not know the model `{written}`, so its default applies"
+        fix = "use a tier (fast, balanced, deep), and map it under `models` in the manifest"
+        findings.append(item.finding("model", "model-lost", message, fix, host=host.id))
+    return None
+
+
+def _native_names(item: Item, host: Host, findings: list[Finding]) -> list[str]:
+    """The role's tools as the host names them. A tool that it does not know is left out, never widened."""
+    spec = host.spec["roles"]["tools"]
+    names: list[str] = []
+    for written in item.fields["tool_names"]:
+        capability = capability_of(written) or ""
+        kind, _, detail = capability.partition(":")
+        server, _, tool = detail.partition("/")
+        if "own" in spec and re.fullmatch(spec["own"], written):
+            names.append(written)
+        elif kind == "mcp" and "mcp_server" in spec:
+            names.append(spec["mcp_tool" if tool else "mcp_server"].format(server=server, tool=tool))
+        elif kind in host.spec["tools"]:
+            names += host.spec["tools"][kind]  # a generated hook holds the shell to its prefixes
+        elif kind != "skills":  # a host without a tool for skills reads them as files
+            findings.append(_tool_lost(written, item, host))
+    return list(dict.fromkeys(names))
+
+
+def _tool_lost(tool: str, item: Item, host: Host) -> Finding:
+    fix = (
+        f"use a capability ({', '.join(CAPABILITIES)}), or set `tools` in the block of the host that knows it"
+    )
+    return item.finding(
+        "tools", "tool-lost", f"{host.title} has no tool `{tool}` for agents", fix, host=host.id
+    )
+
+
+def _unknown_tools(item: Item, host: Host) -> list[Finding]:
+    return [_tool_lost(tool, item, host) for tool in item.fields["tool_names"] if not capability_of(tool)]
+
+
+def _as_list(item: Item, host: Host, findings: list[Finding]) -> Data:
+    names = _native_names(item, host, findings)
+    if not names and host.spec["roles"]["tools"].get("empty_is_undocumented"):
+        findings.append(
+            _unenforced(f"it is not documented that {host.title} reads `[]` as no tools", item, host)
+        )
+    return {"tools": names}
+
+
+def _as_comma_text(item: Item, host: Host, findings: list[Finding]) -> Data:
+    return {"tools": ", ".join(_native_names(item, host, findings)) or []}
+
+
+def _as_denials(item: Item, host: Host, findings: list[Finding]) -> Data:
+    spec = host.spec["roles"]["tools"]
+    granted = _native_names(item, host, findings)
+    every = [name for names in host.spec["tools"].values() for name in names]
+    servers = [name for name in granted if name not in every]
+    denied = dict.fromkeys([*(name for name in every if name not in granted), spec["mcp_all"]], "deny")
+    return {spec["key"]: denied | dict.fromkeys(servers, "allow")}
+
+
+def _as_read_only_flag(item: Item, host: Host, findings: list[Finding]) -> Data:
+    findings += _unknown_tools(item, host)
+    limit = "can only make a role read-only" if is_read_only(item) else "cannot limit a role that writes"
+    if not set(CAPABILITIES) <= set(item.fields["tools"]):
+        findings.append(_unenforced(f"{host.title} {limit}, so the role keeps other tools there", item, host))
+    return dict(host.spec["roles"]["tools"]["read_only"]) if is_read_only(item) else {}
+
+
+def _by_hook(item: Item, host: Host, findings: list[Finding]) -> Data:
+    findings += _unknown_tools(item, host)
+    if not {"read", "search", "shell"}.intersection(item.fields["tools"]):
+        findings.append(_unenforced(f"{host.title} cannot keep a role from reading files", item, host))
+    return {}
+
+
+def _unenforced(message: str, item: Item, host: Host) -> Finding:
+    fix = "limit the role with `hosts`, or accept this under `ignore` in the manifest"
+    return item.finding("tools", "tools-unenforced", message, fix, host=host.id)
+
+
+_TOOL_STYLES = {
+    "list": _as_list,
+    "comma": _as_comma_text,
+    "deny": _as_denials,
+    "read_only": _as_read_only_flag,
+    "hook": _by_hook,
+}

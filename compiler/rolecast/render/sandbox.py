@@ -1,0 +1,127 @@
+"""Run a user's Jinja template with no way out, and within stated limits."""
+
+import sys
+import traceback
+from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from rolecast.base.findings import FindingError
+from rolecast.base.limits import DOCUMENT_BYTES, TEMPLATE_MEMORY, TEMPLATE_STEPS
+from rolecast.base.model import Data
+
+FindPartial = Callable[[str], tuple[str, str] | None]
+OPTIONS: Data = {
+    "undefined": StrictUndefined,
+    "keep_trailing_newline": True,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+}
+
+
+class _RunawayError(Exception):
+    """A template is past a limit."""
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(("*", "**"))
+
+    def __init__(self, loader: BaseLoader | None = None) -> None:
+        # Without a cache every include reaches the loader, which records it as a dependency.
+        super().__init__(loader=loader, cache_size=0, optimized=False, **OPTIONS)
+        del self.globals["lipsum"], self.filters["random"]  # a build must give the same bytes every time
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        sizes = [abs(side) if isinstance(side, int | float) else len(side) for side in (left, right)]
+        both_numbers = all(isinstance(side, int | float) for side in (left, right))
+        if operator == "**" and (sizes[0] > 2**64 or sizes[1] > 1024):
+            raise _RunawayError("a power is too large")
+        if operator == "*" and sizes[0] * sizes[1] > (2**1024 if both_numbers else DOCUMENT_BYTES):
+            raise _RunawayError("a product is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+@lru_cache(maxsize=256)
+def _compiled(text: str, path: str) -> CodeType:
+    return _Sandbox().compile(text, path, path)
+
+
+def _template(environment: Environment, text: str, path: str) -> Template:
+    return Template.from_code(environment, _compiled(text, path), environment.make_globals(None))
+
+
+class _Partials(BaseLoader):
+    def __init__(self, find: FindPartial) -> None:
+        self.find = find
+        self.paths: set[str] = set()
+
+    def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
+        found = self.find(name.removeprefix("partials/"))
+        if found is None:
+            raise TemplateNotFound(name, f"there is no partial `{name}`")
+        self.paths.add(found[0])
+        return _template(environment, found[1], found[0])
+
+
+def _peak_memory() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def _bounded(template: Template) -> str:
+    steps, ceiling = 0, _peak_memory() + TEMPLATE_MEMORY
+
+    def on_line(frame: FrameType, event: str, arg: object) -> Any:
+        nonlocal steps
+        steps += 1
+        if steps > TEMPLATE_STEPS:
+            raise _RunawayError(f"it takes more than {TEMPLATE_STEPS} steps")
+        if _peak_memory() > ceiling:
+            raise MemoryError
+        return on_line
+
+    previous = sys.gettrace()
+    sys.settrace(lambda frame, *_: on_line if "__jinja_template__" in frame.f_globals else None)
+    try:
+        pieces, size = [], 0
+        for piece in template.generate():
+            pieces.append(piece)
+            size += len(piece)
+            if size > DOCUMENT_BYTES:
+                raise _RunawayError(f"it renders more than {DOCUMENT_BYTES} characters")
+    finally:
+        sys.settrace(previous)
+    return "".join(pieces)
+
+
+def render_sandboxed(text: str, path: str, first_line: int, values: Data, find: FindPartial) -> str:
+    """Raises FindingError, at the line of the template or partial that is at fault."""
+    partials = _Partials(find)
+    environment = _Sandbox(partials)
+    environment.globals.update(values)  # so that imported macros see them too
+    try:
+        return _bounded(_template(environment, text, path))
+    except Exception as error:
+        if isinstance(error, FindingError):
+            raise
+        frames = traceback.walk_tb(error.__traceback__)
+        places = [(frame.f_code.co_filename, line) for frame, line in frames]
+        known = [place for place in places if place[0] == path or place[0] in partials.paths]
+        where, line = known[-1] if known else (path, 1)
+        message = str(error)
+        if isinstance(error, TemplateSyntaxError):
+            where, line, message = error.filename or path, error.lineno, str(error.message)
+        line += first_line - 1 if where == path else 0
+        if isinstance(error, _RunawayError | MemoryError | RecursionError | OverflowError):
+            cause = message if isinstance(error, _RunawayError | OverflowError) else "it grows without end"
+            fix = "check its loops and includes"
+            raise FindingError(where, line, "too-large", f"the template is stopped: {cause}", fix) from None
+        fix = "templates see `host`, `vars`, `kit` and `item`; put literal braces in {% raw %}...{% endraw %}"
+        raise FindingError(where, line, "template-error", message, fix) from None

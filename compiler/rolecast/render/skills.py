@@ -1,0 +1,100 @@
+"""A skill, in the folders from which the target's hosts load it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from rolecast.base.findings import Finding
+from rolecast.base.model import Data, Host, Item, Target
+from rolecast.base.names import shorten_name
+from rolecast.base.outputs import File, Output
+from rolecast.render.descriptions import description
+from rolecast.render.notes import native_file
+from rolecast.render.placement import Reader, cover, folders_of, strays
+from rolecast.render.serialize import yaml_text
+
+MANUAL_ONLY = "disable-model-invocation"
+
+
+def render_skill(versions: Mapping[str, Item], target: Target) -> Iterator[Output]:
+    """`versions` has the skill as rendered for each host that it reaches."""
+    variants = _variants(versions)
+    readers = tuple(
+        Reader(
+            host.id,
+            folders_of(host, "skills", target),
+            "doubles" in host.spec["skills"],
+            variants.get(host.id),
+        )
+        for host in target.hosts
+    )
+    layout = cover(readers)
+    for folder, variant in layout.items():
+        served = [
+            host
+            for host, reader in zip(target.hosts, readers, strict=True)
+            if reader.variant == variant and folder in reader.folders
+        ]
+        item = versions[served[0].id]
+        yield from skill_files(item, item.id, item.fields, item.body, folder, served)
+    item = next(iter(versions.values()))
+    yield from strays(item, readers, layout, target)
+    for host in target.hosts:
+        live = host.spec["skills"].get("live_when_typed")
+        if live and host.id in versions and (token := re.search(live, versions[host.id].body)):
+            line = item.body_line + token.string.count("\n", 0, token.start())
+            message = (
+                f"{host.title} runs {token[0][:40]} in a shell when a user types this skill as a command"
+            )
+            yield Finding(item.path, line, "token-live", message, "put a space after the `!`", host=host.id)
+
+
+def _variants(versions: Mapping[str, Item]) -> dict[str, int]:
+    """Hosts share a copy unless their bodies differ, or their blocks set one key differently."""
+    distinct: list[tuple[str, Data]] = []
+    numbers = {}
+    for host_id, item in versions.items():
+        # Hosts ignore a skill's unknown keys, so only a key that they all read keeps them apart.
+        shared = {
+            key: value for key, value in item.blocks.get(host_id, {}).items() if _is_contested(key, item)
+        }
+        if (item.body, shared) not in distinct:
+            distinct.append((item.body, shared))
+        numbers[host_id] = distinct.index((item.body, shared))
+    return numbers
+
+
+def _is_contested(key: str, item: Item) -> bool:
+    values = {repr(block[key]) for block in item.blocks.values() if key in block}
+    return len(values) > 1 or key in item.fields or key in ("name", "description", MANUAL_ONLY)
+
+
+def skill_files(
+    item: Item, name: str, fields: Data, body: str, folder: str, hosts: Sequence[Host]
+) -> Iterator[Output]:
+    """One copy, within the limits of every host that loads it."""
+    findings: list[Finding] = []
+    specs = [host.spec["skills"] for host in hosts]
+    short = shorten_name(name, min(spec.get("name_limit", 255) for spec in specs))
+    if short != name:
+        message = f"the name is too long for a host that reads {folder}, and is `{short}` there"
+        findings.append(item.finding("name", "name-changed", message, "shorten it to 64 characters"))
+    limited = [host for host in hosts if "description_limit" in host.spec["skills"]]
+    strictest = min(limited, key=lambda host: host.spec["skills"]["description_limit"], default=None)
+    head = {"name": short, "description": description(item, findings, strictest)}
+    block = {key: value for host in hosts for key, value in item.blocks.get(host.id, {}).items()}
+    fields = head | {key: value for key, value in fields.items() if key not in head}
+    yield File(f"{folder}/{short}/SKILL.md", native_file({}, fields, block, body, item.path))
+    for asset in item.assets:
+        yield File(f"{folder}/{short}/{asset.name}", asset.content, asset.executable, asset.path)
+    for host, spec in zip(hosts, specs, strict=True):
+        if not block.get(MANUAL_ONLY, fields.get(MANUAL_ONLY)) or MANUAL_ONLY in spec.get("honours", ()):
+            continue
+        if "manual_only" not in spec:
+            message = f"{host.title} ignores `{MANUAL_ONLY}`, so its model may start this skill"
+            findings.append(
+                item.finding(MANUAL_ONLY, "key-lost", message, "limit it with `hosts`", host=host.id)
+            )
+        elif all(asset.name != spec["manual_only"]["file"] for asset in item.assets):
+            policy = spec["manual_only"]
+            yield File(f"{folder}/{short}/{policy['file']}", yaml_text(policy["content"]).encode())
+    yield from findings

@@ -1,0 +1,79 @@
+title: Copilot CLI
+binary: copilot
+tested_version: 1.0.102
+evidence: ran
+
+tools:
+  read: [read]
+  search: [search]
+  edit: [edit]
+  write: [edit]
+  shell: [execute]
+  web: [web]
+  agents: [agent]
+  skills: [skill]
+
+instructions:
+  file: .github/copilot-instructions.md
+  also_reads: [AGENTS.md, CLAUDE.md, GEMINI.md]
+  nested: {file: AGENTS.md}
+
+rules:
+  folder: .github/instructions
+  suffix: .instructions.md
+  also_reads: [.claude/rules]
+  description_key: description
+  always: {applyTo: "**"}
+  scoped: {}
+  globs: {key: applyTo, style: comma}
+
+roles:
+  folder: .github/agents
+  suffix: .agent.md
+  also_reads: [.claude/agents]
+  tools:
+    style: list
+    mcp_server: "{server}/*"
+    mcp_tool: "{server}/{tool}"
+    own: 'execute|todo|[\w.-]+/[\w*.-]+'
+
+# Copilot CLI has no commands of its own, and loads Claude's as skills.
+workflows:
+  as_skill: true
+  folder: .github/skills
+  also_reads: [.claude/commands]
+  invoke: /{name}
+  built_in: [add-dir, agent, clear, compact, context, delegate, diff, exit, feedback, help, init, login, logout, mcp,
+             model, plan, plugin, resume, review, session, share, skills, theme, usage, user]
+
+skills:
+  folder: .github/skills
+  also_reads: [.agents/skills, .claude/skills]
+  name_limit: 64
+  # A longer description drops the skill.
+  description_limit: 1024
+  honours: [disable-model-invocation]
+
+forms:
+  plugin:
+    instructions: null
+    rules: null
+    roles: {folder: agents, suffix: .md}
+    workflows: {folder: skills}
+    skills: {folder: skills, also_reads: null}
+    manifests:
+      .claude-plugin/plugin.json:
+        name: "{name}"
+        version: "{version}"
+        description: "{description}"
+      .claude-plugin/marketplace.json:
+        name: "{name}"
+        owner: {name: "{author}"}
+        plugins: [{name: "{name}", source: ./}]
+    install: copilot plugin marketplace add {folder} && copilot plugin install {name}@{name}
+  global:
+    instructions: {file: .copilot/copilot-instructions.md, also_reads: null}
+    rules: {folder: .copilot/instructions, also_reads: null}
+    roles: {folder: .copilot/agents, also_reads: null}
+    workflows: {folder: .copilot/skills, also_reads: null}
+    skills: {folder: .copilot/skills, also_reads: [.agents/skills]}

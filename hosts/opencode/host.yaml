@@ -1,0 +1,61 @@
+title: OpenCode
+binary: opencode
+tested_version: 1.19.5
+evidence: ran
+
+# The keys of `permission`. One key covers both editing and writing.
+tools:
+  read: [read]
+  search: [glob, grep, list]
+  edit: [edit]
+  write: [edit]
+  shell: [bash]
+  web: [webfetch, websearch]
+  agents: [task]
+  skills: [skill]
+
+instructions:
+  file: AGENTS.md
+
+roles:
+  folder: .opencode/agents
+  suffix: .md
+  # The file names the agent, and an unknown key would be sent on to the model's API.
+  named_by_file: true
+  own_models: '[\w.-]+/[\w./:-]+'
+  # An `allow` here would override the user's own rules, so a role only takes tools away.
+  tools: {style: deny, key: permission, mcp_all: "*_*", mcp_server: "{server}_*", mcp_tool: "{server}_{tool}"}
+  built_in: [build, plan, general, explore]
+
+workflows:
+  folder: .opencode/commands
+  suffix: .md
+  invoke: /{name}
+  namespace: /
+  role_key: agent
+  placeholders:
+    arguments: {find: '\$ARGUMENTS', write: $ARGUMENTS}
+    position: {find: '\$(\d+)', write: "$%s", first: 1}
+    shell: {find: '!`([^`]+)`', write: "!`%s`"}
+    file: {find: '(?<!\S)@([\w./-]+\.[A-Za-z]\w*)(?![\w(])', write: "@%s"}
+  # A backslash escapes neither.
+  escapes:
+    - {find: '\$(?=\d)', write: "$ "}
+    - {find: '!`(?=[^`]+`)', write: "! `"}
+  built_in: [compact, connect, details, editor, exit, export, help, init, models, new, redo, review, sessions, share,
+             themes, undo, unshare]
+
+skills:
+  folder: .opencode/skills
+  also_reads: [.agents/skills, .claude/skills]
+  # Each skill is a command too, and the same text serves both, so it cannot be escaped.
+  live_when_typed: '!`[^`\n]+`'
+
+forms:
+  plugin:
+    unsupported: OpenCode's plugins are JavaScript modules, which cannot bundle agents or skills
+  global:
+    instructions: {file: .config/opencode/AGENTS.md}
+    roles: {folder: .config/opencode/agents}
+    workflows: {folder: .config/opencode/commands}
+    skills: {folder: .config/opencode/skills}
