@@ -219,3 +219,11 @@ def test_a_global_graph_serves_a_project_that_compiled_only_hooks(project):
     compile_graph(project)
     (project / ".rolecast").rename(project.home / ".rolecast")
     assert Agent(project.write({".rolecast/runtime/hooks.json": "{}"})).next() == ("enter", "specify")
+
+
+def test_what_a_review_edited_is_checked_again_at_its_gate(project):
+    checker = {"after": ["count"], "on_reject": "count", "review": "plan-review", "requires": ["tally.json"]}
+    compile_graph(project, {"count": {}, "check": checker})
+    agent = Agent(project.write({".rolecast/runtime/schemas/tally.schema.json": '{"required": ["total"]}'}))
+    (agent.folder / "tally.json").write_text("{}")
+    assert "total" in agent.event("gate_approved", "check", expect=44)["reason"]

@@ -1,3 +1,5 @@
+import json
+
 from support.hosts import RealHost, on_hosts, shell
 from support.project import REPOSITORY
 
@@ -19,3 +21,12 @@ def test_summary_does_not_wait_for_the_stdin_of_a_hosts_shell(project, host):
     real = RealHost(host, project)
     project.run("capture", "init")
     assert real.run(shell("rolecast capture summary")).saw("summary.md")
+
+
+@on_hosts()
+def test_doctor_reads_the_version_of_a_pinned_host(project, host):
+    project.manifest([host], export=["project"]).source({"instructions.md": "Be brief.\n"})
+    project.run("export", "build")
+    answer = json.loads(RealHost(host, project).execute("rolecast", "doctor", "--json").stdout)
+    (check,) = (check for check in answer["checks"] if check["name"] == f"host-{host}")
+    assert check["detail"].endswith("as tested")

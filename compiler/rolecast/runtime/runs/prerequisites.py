@@ -90,9 +90,12 @@ def review_blocker(view: RunView, name: str) -> str:
 def _check_schemas(view: RunView, name: str) -> None:
     if view.runtime is None:
         return
+    workflow = view.workflows[name]
+    # A review's fixes edit what it was given, after the workflow that made it has exited.
+    edited = workflow["requires"] if workflow["checks"] else []
     checked = [
         path
-        for pattern in view.workflows[name]["produces"]
+        for pattern in (*workflow["produces"], *edited)
         for path in artifact_files(view.run, pattern)
         if os.path.exists(
             os.path.join(
