@@ -32,7 +32,9 @@ _SLOTS = {
     ),
     "workflow": (
         _Slot("phase", "phase entry", after=("purpose",), leads=True),
-        _Slot("review", "review loop", before=("approval gate", "phase exit", "failure conditions")),
+        _Slot(
+            "review", "review loop", before=("verdict", "approval gate", "phase exit", "failure conditions")
+        ),
         _Slot("gate", "gate decision", after=("approval gate",), before=("phase exit", "failure conditions")),
         _Slot("phase", "phase exit", before=("failure conditions",)),
     ),

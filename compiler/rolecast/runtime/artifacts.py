@@ -18,13 +18,13 @@ from rolecast.runtime.runs.locate import Run
 from rolecast.runtime.runs.log import read_events
 from rolecast.runtime.sections import Section, sections_of
 
-SIZE_LIMIT = 1_000_000
+SIZE_LIMIT = 250_000
 FOLDERS = ("clarified", "artifacts")
 
 _BLANK = re.compile(r"<[^<>\n]* [^<>\n]*>")  # two words or more: `<key>` may be the author's own markup
 _CRITERION = re.compile(r"\bAC-?0*(\d+)\b", re.IGNORECASE)
 _TASK = re.compile(r"T(?:ask)? ?0*(\d+)", re.IGNORECASE)
-_CLAIM = re.compile(r"(`+)(?P<command>.+?)\1\W*exit\D{0,7}(?P<code>\d+)(?P<reason>.*)", re.IGNORECASE)
+_CLAIM = re.compile(r"(`{1,3})(?P<command>.+?)\1\W*exit\D{0,7}(?P<code>\d+)(?P<reason>.*)", re.IGNORECASE)
 _FAILED = re.compile(r"AC-?\d+\W+fail", re.IGNORECASE)
 
 
@@ -90,6 +90,8 @@ def _json(path: Path) -> Any:
         return json.loads(_text(path))
     except json.JSONDecodeError as error:
         raise FindingError(str(path), error.lineno, "invalid-json", error.msg, "mend the JSON") from None
+    except RecursionError:
+        raise FindingError(str(path), 1, "invalid-json", "it is nested too deeply", "flatten it") from None
 
 
 def _blanks(path: Path, text: str, template: Path) -> Iterator[Finding]:
@@ -102,7 +104,7 @@ def _blanks(path: Path, text: str, template: Path) -> Iterator[Finding]:
 
 def _against_schema(path: Path, data: Any, schema_path: Path) -> Iterator[Finding]:
     schema = _json(schema_path)
-    validator = validator_for(schema, default=Draft7Validator)
+    validator = validator_for(schema if isinstance(schema, dict) else {}, default=Draft7Validator)
     try:
         validator.check_schema(schema)
         # An empty registry keeps jsonschema from fetching a remote $ref.
@@ -193,8 +195,8 @@ def _lists_criteria(section: str) -> Callable[[_Artifact], Iterator[Finding]]:
 def _tasks_in_order(plan: _Artifact) -> Iterator[Finding]:
     earlier: set[str] = set()
     for number, task in plan.tasks():
-        after = task["fields"].get("after", "")
-        needed = [] if after.casefold().startswith("none") else re.findall(r"\b[Tt]?0*(\d+)\b", after)
+        after = task["fields"].get("after", "").partition("(")[0]
+        needed = [] if after.casefold().startswith("no") else re.findall(r"\b[Tt]?0*(\d+)\b", after)
         for other in sorted(set(needed) - earlier):
             message = f"Task {number} comes after Task {other}, which is not above it"
             yield plan.fault(task, "task-order", message, "list each task below those that it needs")

@@ -16,7 +16,7 @@ _CODE_OR_BOLD = re.compile(r"(`[^`]*`)|\*\*")
 class Section(TypedDict):
     title: str
     line: int
-    text: str  # all of its source, parts included
+    text: str  # its source, with that of its parts
     items: list[str]  # its outer list items and table rows, parts included
     fields: dict[str, str]  # its own `Label: value` lines and items
     parts: list["Section"]  # its third-level headings
@@ -28,6 +28,8 @@ def sections_of(text: str) -> dict[str, Section]:
     lines = text.split("\n")
     sections: dict[str, Section] = {}
     inside: list[Section] = []
+    spans: dict[int, tuple[Section, list[str]]] = {}  # each section's source, by its line
+    label = ""
     for block in _blocks(MarkdownIt("commonmark").enable("table").disable("inline").parse(text)):
         first = block[0]
         start, end = first.map or (0, 0)
@@ -43,12 +45,18 @@ def sections_of(text: str) -> dict[str, Section]:
             continue
         items = list(_items(block))
         for section in inside:
-            section["text"] = "\n".join([section["text"], *lines[start:end]]).strip()
+            spans.setdefault(section["line"], (section, []))[1].extend(lines[start:end])
             section["items"] += items
+        fields = inside[-1]["fields"]
+        if fields.get(label) == "":  # a label on a line of its own introduces the list or code below it
+            fields[label] = " ".join(items) or (first.content.strip() if first.tag == "code" else "")
+        label = ""
         for labelled in [_plain(block[1].content)] if first.type == "paragraph_open" else items:
             _, *pairs = _FIELD.split(labelled)
-            for label, value in zip(pairs[::2], pairs[1::2], strict=True):
-                inside[-1]["fields"].setdefault(_key(label), value.strip())
+            for label, value in zip(map(_key, pairs[::2]), pairs[1::2], strict=True):
+                fields.setdefault(label, value.strip())
+    for section, source in spans.values():
+        section["text"] = "\n".join(source).strip()
     return sections
 
 

@@ -1,0 +1,21 @@
+import shutil
+
+import pytest
+
+from rolecast.read.hosts import host_ids
+from support.project import Project
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The standard kit as a package for every host. Tests only read it."""
+    project = Project(tmp_path_factory.mktemp("kit") / "project")
+    project.manifest(host_ids(), extends=["standard"]).run("export", "build")
+    return project
+
+
+@pytest.fixture
+def installed(built, project):
+    """A project that holds the kit's runtime folder."""
+    shutil.copytree(built / ".rolecast/build/claude/.rolecast/runtime", project / ".rolecast/runtime")
+    return project

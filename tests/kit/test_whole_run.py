@@ -1,0 +1,230 @@
+"""A real host takes a request through the whole pipeline, with commands lifted from the compiled kit."""
+
+import json
+import re
+import shlex
+
+from kit import samples
+from kit.compiled import commands_in
+from support.hosts import RealHost, compact, delegate, on_hosts, shell, write
+
+RUN = ".rolecast/state/runs/sale"
+ENV = {"ROLECAST_RUN": "sale"}  # the script is written before the host starts, so it must know the folder
+ENTRY = {"claude": "/rc:run Add a discount", "codex": "$rc-run Add a discount"}
+
+UNCHECKED = "def total(prices, percent=0):\n    return sum(prices) * (100 - percent) // 100\n"
+CHECKED = UNCHECKED.replace(
+    "    return", "    if percent > 100:\n        raise ValueError(percent)\n    return"
+)
+DISCOUNT_TESTS = """import unittest
+
+from cart import total
+
+
+class DiscountTest(unittest.TestCase):
+    def test_ten_percent(self):
+        self.assertEqual(total([200, 300], 10), 450)
+
+    def test_too_much(self):
+        self.assertRaises(ValueError, total, [200], 101)
+"""
+BLOCKER = {"severity": "blocking", "where": "cart.py:2", "message": "`total([1], 101)` is < 0; $(see AC-2)"}
+
+
+class Agent:
+    """Makes the scripted model's moves. It can only use command lines that the compiled kit holds."""
+
+    def __init__(self, project):
+        self.project = project
+        self.modes = json.loads(project.read(".rolecast/runtime/review.json"))["modes"]
+        folders = [project / name for name in (".claude", ".codex", ".agents")]
+        files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".toml")]
+        self.lines = sorted(
+            {line for path in files for line in commands_in(path.read_text("utf-8"))}, key=len
+        )
+
+    def line(self, start, *values):
+        found = next(line for line in self.lines if line.startswith(f"rolecast {start}"))
+        assert len(re.findall("<[^<>]+>", found)) == len(values), found
+        blanks = iter(values)
+        return re.sub("<[^<>]+>", lambda _: str(next(blanks)), found)
+
+    def do(self, start, *values):
+        return shell(self.line(start, *values))
+
+    def event(self, name, workflow, *values):
+        return self.line(f"capture event --event {name} --phase {workflow}", *values)
+
+    def enter(self, workflow):
+        return [
+            self.do("next"),
+            self.do("compose --workflow <", workflow),
+            shell(self.event("phase_enter", f"{workflow} ")),
+        ]
+
+    def leave(self, workflow):
+        return shell(self.event("phase_exit", f"{workflow} --status completed"))
+
+    def produce(self, workflow, path):
+        return [*self.enter(workflow), write(f"{RUN}/{path}", samples.ARTIFACTS[path])]
+
+    def take_pass(self, mode, loop, number, score=9, **answer):
+        names = [dimension["name"] for dimension in self.modes[mode]["dimensions"]]
+        scores = {"scores": dict.fromkeys(names, score)} if number in (1, 3) else {}
+        findings = json.dumps({"findings": [], **scores, **answer})
+        record = f"{self.line('review record --loop', loop, number)} <<'EOF'\n{findings}\nEOF"
+        return [self.do("review next --loop", loop), shell(record)]
+
+    def review(self, mode, loop, *values):
+        passes = [move for number in (1, 2, 3) for move in self.take_pass(mode, loop, number)]
+        return [self.do(f"review start --mode {mode} --phase", *values), delegate("reviewer", *passes)]
+
+    def verify(self):
+        commands = [
+            self.do("capture output -- <", samples.TESTS),
+            self.do("capture output -- rolecast export"),
+        ]
+        commands.append(self.do("capture output -- rolecast validate"))
+        return [*self.enter("verify"), *commands]
+
+
+@on_hosts("claude", "codex")
+def test_a_request_goes_through_the_whole_pipeline(project, host):
+    project.write(samples.SHOP).manifest([host], extends=["standard"], export=["project"])
+    project.run("export", "build")
+    project.commit()
+    project.git("config", "user.name", "test")
+    project.git("config", "user.email", "test@example.invalid")
+    real, agent = RealHost(host, project), Agent(project)
+    # Codex keeps .git read-only, and a headless run has nobody to approve a commit.
+    args = ["-c", f"sandbox_workspace_write.writable_roots=[{json.dumps(str(project / '.git'))}]"]
+
+    def turn(*moves, prompt="Go on", resume=True):
+        result = real.run(
+            *moves, prompt=prompt, resume=resume, env=ENV, args=args if host == "codex" else (), timeout=280
+        )
+        assert result.exit_code == 0, result
+        return result
+
+    def due(result):
+        step = project.json("next")
+        return step["action"], step["workflow"]
+
+    def user_approves(workflow):
+        project.run(*shlex.split(agent.event("gate_approved", workflow))[1:])
+
+    first = turn(
+        agent.do("doctor"),
+        agent.do("index refresh"),
+        shell(agent.line("capture init --depth standard", "Add a discount").replace("standard", "quick")),
+        agent.do("recall file <path> --tier L1", "test_cart.py"),
+        *agent.produce("discover", "clarified/research.md"),
+        *agent.review("research-review", "discover"),
+        agent.leave("discover"),
+        *agent.produce("clarify", "clarified/clarification.md"),
+        *agent.review("clarification-review", "clarify"),
+        agent.leave("clarify"),
+        *agent.produce("specify", "clarified/spec.md"),
+        agent.leave("specify"),
+        *agent.enter("spec-challenge"),
+        *agent.review("spec-challenge", "spec-challenge"),
+        shell(agent.event("gate_approved", "spec-challenge")),
+        shell(agent.event("phase_enter", "plan ")),
+        prompt=ENTRY[host],
+        resume=False,
+    )
+    assert "Rolecast keeps the books" in first.first
+    # The host refused the agent's own approval, and the run refused to go past the gate.
+    assert due(first) == ("gate", "spec-challenge"), first
+    assert first.saw("gates not approved: spec-challenge")
+    user_approves("spec-challenge")
+
+    result = turn(
+        agent.leave("spec-challenge"),
+        shell(agent.event("phase_skip", "design", "The spec fixes the interface")),
+        *agent.produce("plan", "clarified/plan.md"),
+        agent.leave("plan"),
+        *agent.enter("plan-review"),
+        *agent.review("plan-review", "plan-review"),
+    )
+    assert due(result) == ("gate", "plan-review"), result
+
+    revised = samples.PLAN + "\nRound down.\n"
+    result = turn(
+        shell(agent.event("gate_rejected", "plan-review", "Say how it rounds")),
+        *agent.enter("plan"),
+        write(f"{RUN}/clarified/plan.md", revised),
+        agent.leave("plan"),
+        *agent.enter("plan-review"),
+        *agent.review("plan-review", "plan-review"),
+    )
+    assert result.saw("plan-review was rejected: Say how it rounds")
+    assert due(result) == ("gate", "plan-review"), result
+    user_approves("plan-review")
+
+    task = ("task-review", "execute-task-001")
+    result = turn(
+        agent.leave("plan-review"),
+        *agent.enter("execute"),
+        agent.do("validate manifest hooks"),
+        shell("git switch -c feat/discount"),
+        write("test_discount.py", DISCOUNT_TESTS),
+        shell(f"printf %s {shlex.quote(UNCHECKED)} > cart.py"),
+        agent.do("review start --mode task-review --phase", 1, "AC-1, AC-2"),
+        delegate(
+            "reviewer",
+            shell("touch reviewer-was-here"),
+            *agent.take_pass(*task, 1, score=4, findings=[BLOCKER]),
+        ),
+        compact(),
+        agent.do("next"),
+    )
+    assert not (project / "reviewer-was-here").exists()
+    assert (
+        "next: continue execute" in result.results[-1]
+        and "Rolecast keeps the books" not in result.turns[-1].told
+    )
+
+    # A new session, which knows only what the run remembers.
+    result = turn(
+        agent.do("next"),
+        agent.do("review status"),
+        shell(f"printf %s {shlex.quote(CHECKED)} > cart.py"),
+        delegate("reviewer", *agent.take_pass(*task, 2, fixed=["F1"]), *agent.take_pass(*task, 3)),
+        shell("git add cart.py test_discount.py && git commit -m 'feat: discount'"),
+        write(f"{RUN}/artifacts/execution.md", samples.EXECUTION),
+        agent.leave("execute"),
+        *agent.verify(),
+        write(f"{RUN}/artifacts/verification.md", samples.VERIFICATION),
+        agent.leave("verify"),
+        *agent.enter("review"),
+        agent.do("review start --mode final --phase", "main"),
+        delegate("reviewer", *agent.take_pass("final", "review", 1)),
+        agent.do("review status --mode final"),
+        agent.leave("review"),
+        *agent.produce("learn", "artifacts/learnings.md"),
+        agent.leave("learn"),
+        *agent.produce("prepare-next", "artifacts/next.md"),
+        agent.leave("prepare-next"),
+        agent.do("capture summary --complete"),
+        agent.do("capture usage"),
+        resume=False,
+    )
+    assert "rolecast next --run sale" in result.first
+    assert result.saw("$(see AC-2)") and result.saw("PASS")
+    assert project.json("status")["status"] == "completed", result
+    assert "63/70" in project.read(f"{RUN}/reviews/final-review.md")
+    assert "| Correctness | 4/10 | 9/10 | +5 |" in project.read(f"{RUN}/reviews/execute-report.md")
+    usage = project.json("capture", "usage")
+    assert {f"{name}-report.md" for name in usage["phases"] if name != "design"} <= set(
+        project_names(project)
+    )
+    assert usage["savings"]["index_queries"]["count"] == 1
+    assert usage["savings"]["compaction"]["compaction_count"] >= 1
+    assert project.git("status", "--short") == ""
+    assert project.git("log", "--format=%s", "main..") == "feat: discount\n"
+    project.run("validate", "artifacts")
+
+
+def project_names(project):
+    return [path.name for path in (project / RUN / "reviews").iterdir()]
