@@ -69,7 +69,7 @@ def data(project, path):
 
 
 def findings(project, expect=0):
-    return project.json("export", "build", expect=expect)["findings"]
+    return project.json("export", "build", expect=expect)["errors" if expect else "warnings"]
 
 
 @pytest.mark.parametrize("reference", ["${TOKEN}", "$TOKEN", "${env:TOKEN}"])

@@ -23,7 +23,7 @@ allow:
 def build(project, hosts, source=SOURCE, expect=0, **manifest):
     project.manifest(hosts, **{"export": ["project"], **manifest})
     project.source({"permissions.yaml": source if isinstance(source, str) else json.dumps(source)})
-    found = project.json("export", "build", expect=expect)["findings"]
+    found = project.json("export", "build", expect=expect)["errors" if expect else "warnings"]
     return sorted((one["code"], one["line"]) for one in found)
 
 

@@ -115,7 +115,7 @@ def add(
     added = ",".join(lead + member for member in new) + ("," if node.members and not needs_comma else "")
     splices = [(at, at, ",")] if needs_comma else []
     if indent is None:
-        added = added if before else added[1:]
+        added = added if before else added[1:] + " " * bool(node.members)
     elif is_closed(text, node):
         at, added = node.end - 1, added + newline + indent_at(text, node.start)
     elif rest := syntax.line_rest.match(text, at):
@@ -137,6 +137,8 @@ def remove(text: str, node: Node, doomed: Collection[int]) -> str:
         if member.comma >= 0:
             splices.append((member.comma, member.comma + 1, ""))
     kept = [member for index, member in enumerate(node.members) if index not in doomed]
+    if kept and 0 in doomed and node.members[0].start == node.start + 1 and text[kept[0].lead] == " ":
+        splices.append((kept[0].lead, kept[0].lead + 1, ""))
     if kept and kept[-1].comma >= 0 > node.members[-1].comma:
         splices.append((kept[-1].comma, kept[-1].comma + 1, ""))
     return spliced(text, splices)

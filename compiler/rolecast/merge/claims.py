@@ -21,6 +21,7 @@ USERS_ITEM = "users-item"
 MADE = "made"  # a table or list that Rolecast created to hold its entries
 OPENED = "opened"  # an empty one-line table or list that Rolecast spread over lines
 WRAPPED = "wrapped"  # a lone decision that Rolecast rewrote as {"*": decision} to add rules
+SCAFFOLD = (FILE, MADE, OPENED, WRAPPED)
 
 NO_HASH = "-"
 ABSENT: Any = object()

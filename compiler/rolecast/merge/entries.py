@@ -194,8 +194,9 @@ class EntryMerge:
             self.scaffold += [*self.document.add(keys, new), *holders(group, len(keys))]
 
     def _place_rules(self) -> None:
-        rules = [claim for claim in self.claims if claim.kind == kinds.RULE]
-        for claim in rules:
+        rules = [entry for entry in self.wanted if entry.ranked]
+        for entry in sorted(rules, key=lambda rule: -ranking.STRICTNESS.get(rule.value, 0)):
+            claim = claim_on(entry)
             keys, key = claim.keys[:-1], claim.keys[-1]
             if value_at(self.data, claim.keys) is ABSENT:
                 continue

@@ -1,5 +1,6 @@
 """Place a rule in a table where the last matching key wins, so that the stricter rule always holds."""
 
+from functools import cache
 from typing import Any
 
 from rolecast.base.outputs import Entry
@@ -9,11 +10,11 @@ CATCH_ALL = "*"
 # A tool's name is a pattern too, and one that ends in this matches the bare name.
 _ALIAS = " *"
 _AFTER_ASSIGNMENT = "*=* "
-_STRICTNESS = {"allow": 0, "ask": 1, "deny": 2}
+STRICTNESS = {"allow": 0, "ask": 1, "deny": 2}
 
 
 def is_decision(value: object) -> bool:
-    return isinstance(value, str) and value in _STRICTNESS
+    return isinstance(value, str) and value in STRICTNESS
 
 
 def housed(entry: Entry, data: dict[str, Any]) -> Entry:
@@ -32,12 +33,17 @@ def must_move(data: dict[str, Any], keys: Keys) -> bool:
     return len(keys) == 3 and keys[1].endswith(_ALIAS) and keys[1].removesuffix(_ALIAS) in data[keys[0]]
 
 
+@cache
+def _ends(pattern: str) -> tuple[str, str]:
+    """The fixed text before the first wildcard and after the last."""
+    parts = pattern.replace(_AFTER_ASSIGNMENT, "=").replace("?", "*").replace(" *", "*").split("*")
+    return parts[0], parts[-1]
+
+
 def _may_overlap(one: str, other: str) -> bool:
-    """Whether some text could match both patterns, judged by what stands outside their wildcards."""
-    plain = (pattern.replace(_AFTER_ASSIGNMENT, "=").replace("?", "*") for pattern in (one, other))
-    parts = [pattern.replace(" *", "*").split("*") for pattern in plain]
-    (short, long), (end, longer_end) = (sorted((part[i] for part in parts), key=len) for i in (0, -1))
-    return long.startswith(short) and longer_end.endswith(end)
+    (head, tail), (other_head, other_tail) = _ends(one), _ends(other)
+    heads_agree = head.startswith(other_head) or other_head.startswith(head)
+    return heads_agree and (tail.endswith(other_tail) or other_tail.endswith(tail))
 
 
 def _rivals(table: dict[str, Any], key: str, decision: str) -> list[tuple[str, bool]]:
@@ -45,9 +51,9 @@ def _rivals(table: dict[str, Any], key: str, decision: str) -> list[tuple[str, b
     names = list(table)
     live = names[names.index(CATCH_ALL) :] if CATCH_ALL in table and key != CATCH_ALL else names
     return [
-        (name, name != CATCH_ALL and _STRICTNESS[table[name]] > _STRICTNESS[decision])
+        (name, name != CATCH_ALL and STRICTNESS[table[name]] > STRICTNESS[decision])
         for name in live
-        if is_decision(table[name]) and table[name] != decision and name != key and _may_overlap(name, key)
+        if table[name] != decision and _may_overlap(name, key) and is_decision(table[name]) and name != key
     ]
 
 
@@ -74,8 +80,6 @@ def overrider(data: dict[str, Any], keys: Keys) -> str | None:
         return None
     later = list(outer)[list(outer).index(keys[-2]) + 1 :]
     weaker = (
-        name
-        for name in later
-        if is_decision(outer[name]) and _STRICTNESS[outer[name]] < _STRICTNESS[decision]
+        name for name in later if is_decision(outer[name]) and STRICTNESS[outer[name]] < STRICTNESS[decision]
     )
     return next((name for name in weaker if _may_overlap(name, keys[-2]) and "*" in name), None)

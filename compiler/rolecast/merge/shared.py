@@ -102,6 +102,7 @@ def _fresh(path: str, entries: Sequence[Entry], like: bytes | None) -> Merged:
 
 def _merge_entries(path: str, current: bytes | None, owned: list[Held], entries: list[Entry]) -> Merged:
     from rolecast.merge.entries import EntryMerge
+    from rolecast.merge.leaving import without_entries
 
     if current is None:
         return _fresh(path, entries, None)
@@ -112,13 +113,12 @@ def _merge_entries(path: str, current: bytes | None, owned: list[Held], entries:
         return Merged(current, _listed(owned), merged.edited, list(dict.fromkeys(merged.findings)))
     created = [Held(kinds.FILE)] if Held(kinds.FILE) in owned else []
     claims = _listed(merged.claims.values(), merged.scaffold + created) if entries else []
-    if created and (claims != _listed(owned) or merged.document.text != text):
-        # A file that holds nothing of the user's comes out as a first build would write it.
-        emptied = EntryMerge(path, merged.document.text, parse(claims), [])
-        emptied.run()
-        if not emptied.edited and "".join(emptied.document.text.split()) in ("", "{}"):
-            return _fresh(path, entries, current)._replace(edited=merged.edited)
-    return Merged(encode_like(current, merged.document.text), claims, merged.edited, merged.findings)
+    content = encode_like(current, merged.document.text)
+    is_changed = claims != _listed(owned) or content != current
+    # A file that holds nothing of the user's comes out as a first build would write it.
+    if created and is_changed and without_entries(path, content, parse(claims) + created).content is None:
+        return _fresh(path, entries, current)._replace(edited=merged.edited)
+    return Merged(content, claims, merged.edited, merged.findings)
 
 
 def merge(

@@ -1,0 +1,135 @@
+"""Give imported items back to the host files that they came from."""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+
+from rolecast.base.disk import read_blob
+from rolecast.base.findings import Finding, has_errors
+from rolecast.base.hashing import hash_file
+from rolecast.base.model import Target
+from rolecast.base.outputs import File, Section
+from rolecast.base.project import RUNTIME
+from rolecast.graph.project import InvalidSource, Project
+from rolecast.graph.walk import Walk
+from rolecast.read.hosts import load_host
+from rolecast.read.importing.origins import ORIGINS, Origin, read_origins
+from rolecast.read.lock import Lock
+
+_MOST_IMPORTS = 20
+
+
+def _source_path(project: Project, origin: Origin) -> str:
+    return project.layers[-1].label + origin.source
+
+
+def live_origins(project: Project) -> list[Origin]:
+    """An item whose source the user has since deleted does not come back."""
+    folder = project.layers[-1].folder
+    return [one for one in read_origins(project.root) if os.path.exists(os.path.join(folder, one.source))]
+
+
+def _backed_up(project: Project, paths: Sequence[str]) -> Iterator[bytes]:
+    top, wanted = os.path.join(project.state, "backups"), set(paths)
+    for folder, _, names in os.walk(top):
+        for name in names:
+            place = os.path.join(folder, name)
+            if place[len(top) + 1 :].replace(os.sep, "/").partition("/")[2] in wanted and (
+                blob := read_blob(place)
+            ):
+                yield blob.content
+
+
+def _git(root: str, *arguments: str, stdin: str = "") -> bytes:
+    try:
+        return subprocess.run(["git", *arguments], cwd=root, input=stdin.encode(), capture_output=True).stdout
+    except FileNotFoundError:
+        return b""
+
+
+def _committed(root: str, paths: Sequence[str]) -> Iterator[bytes]:
+    """The files as they are in HEAD, and as they were around each import."""
+    imports = _git(root, "rev-list", f"-{_MOST_IMPORTS}", "HEAD", "--", ORIGINS).decode().split()
+    commits = ["HEAD", *(commit + parent for commit in imports for parent in ("", "^"))]
+    asked = "".join(f"{commit}:./{path}\n" for commit in commits for path in paths)
+    answers, at = _git(root, "cat-file", "--batch=%(objectsize)", stdin=asked), 0
+    while (end := answers.find(b"\n", at)) >= 0:
+        size, at = answers[at:end], end + 1
+        if size.isdigit():
+            yield answers[at : at + int(size)]
+            at += int(size) + 1
+
+
+def _originals(project: Project, origins: Sequence[Origin]) -> dict[str, bytes]:
+    """The bytes that each file had, where they can be found and none of its sources has changed."""
+    stamps = {path: stamp[:32] for source in project.sources for path, stamp in source.inputs.items()}
+    changed = {one.path for one in origins if stamps.get(_source_path(project, one)) != one.made}
+    wanted = {one.path: one.hash for one in origins if one.path not in changed and not _is_asset(one)}
+    found = {hash_file(content): content for content in _backed_up(project, list(wanted))}
+    if missing := [path for path, file_hash in wanted.items() if file_hash not in found]:
+        found = {hash_file(content): content for content in _committed(project.root, missing)} | found
+    return {path: found[file_hash] for path, file_hash in wanted.items() if file_hash in found}
+
+
+def _is_asset(origin: Origin) -> bool:
+    return origin.kind == "skill" and not origin.path.lower().endswith("/skill.md")
+
+
+def _rendered(project: Project, host: str, origins: Sequence[Origin]) -> Iterator[tuple[str, File | Section]]:
+    """The outputs of these origins' sources, as for a project that has only them and only `host`."""
+    paths = {_source_path(project, origin) for origin in origins}
+    links = next((target.links for target in project.targets if target.in_place), {})
+    target = Target("project", (load_host(host, "project"),), "", RUNTIME, links)
+    alone = project._replace(
+        manifest=project.manifest._replace(hosts=(host,)),
+        sources=[source for source in project.sources if source.path in paths or source.kind == "partial"],
+        targets=[target],
+        lock=Lock(),
+    )
+    outputs = list(Walk(alone).outputs(target))
+    if has_errors(findings := [output for _, output in outputs if isinstance(output, Finding)]):
+        raise InvalidSource(findings)
+    for source, output in outputs:
+        if isinstance(output, File | Section):
+            yield source, output._replace(path=links.get(output.path, output.path))
+
+
+def _moved_to(origin: Origin, outputs: Sequence[File | Section]) -> File | Section | None:
+    """The output that stands for the origin's file: that whose path has the longest same ending."""
+
+    def likeness(output: File | Section) -> int:
+        parts = output.path.split("/")
+        return sum(origin.path.endswith("/" + "/".join(parts[n:])) for n in range(len(parts))) + (
+            output.path == origin.path
+        )
+
+    return max(outputs, key=likeness, default=None)
+
+
+def imported_files(project: Project, origins: Sequence[Origin], in_place: set[str]) -> dict[str, File | None]:
+    """What each imported file should hold. None keeps what it has now: `in_place` are the whole outputs."""
+    origins = [origin for origin in origins if not origin.keys]
+    files: dict[str, File | None] = {
+        path: File(path, content) for path, content in _originals(project, origins).items()
+    }
+    files |= {one.path: None for one in origins if one.path in in_place and one.path not in files}
+    for host in dict.fromkeys(origin.host for origin in origins if origin.path not in files):
+        own = [origin for origin in origins if origin.host == host]
+        by_source: dict[str, list[File | Section]] = {}
+        for source, output in _rendered(project, host, own):
+            by_source.setdefault("" if isinstance(output, Section) else source, []).append(output)
+        for origin in (origin for origin in own if origin.path not in files):
+            outputs = by_source.get(_source_path(project, origin)) or [
+                section for section in by_source.get("", ()) if _same_scope(section.path, origin.path)
+            ]
+            found = _moved_to(origin, outputs)
+            files[origin.path] = (
+                File(origin.path, found.text.encode()) if isinstance(found, Section) else found
+            )
+    return files
+
+
+def _same_scope(one: str, other: str) -> bool:
+    """Whether two instruction files speak for one directory. A host's own dot folder is no scope."""
+    scopes = ([part for part in path.split("/")[:-1] if not part.startswith(".")] for path in (one, other))
+    return next(scopes) == next(scopes)
