@@ -33,3 +33,24 @@ actions:
   compact:
     - {tool: Bash, input: {command: "true"}}
     - {tool: Bash, input: {command: "true"}, tokens: 990000}
+built_in_role: general-purpose
+
+listings:
+  - kinds: [role]
+    section: '^Available agent types for the Agent tool:$(.*?)^When you launch multiple agents'
+    entry: &entry '^- (?P<name>\S+?)(?: \(.*?\))?(?:: (?P<description>.*))?$'
+  - kinds: [skill, workflow]
+    section: '^The following skills are available for use with the Skill tool:$(.*)'
+    entry: *entry
+  - kinds: [skill, workflow]
+    typed: true
+    in: output
+    section: '"slash_commands":\[(.*?)\]'
+    entry: '"(?P<name>[^"]+)"'
+mcp_tool: 'mcp__(plugin_\S+_)?{{ server }}__'
+
+forms:
+  plugin:
+    install:
+      - [plugin, marketplace, add, "{{ folder }}"]
+      - [plugin, install, "{{ name }}@{{ name }}"]

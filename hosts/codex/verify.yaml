@@ -47,3 +47,26 @@ actions:
     - {tool: wait_agent, namespace: collaboration, input: {timeout_ms: 60000}}
   finish: []
   compact: [{tool: exec, input: "text('')", tokens: 270000}]
+built_in_role: default
+
+listings:
+  - kinds: [role]
+    section: '^Available roles:$(.*)'
+    entry: '^(?P<name>\S+): \{\n(?P<description>.*)'
+  - kinds: [skill, workflow]
+    section: '^### Available skills$(.*?)^</skills_instructions>'
+    entry: '^- (?P<name>\S+): (?P<description>.*?)(?:\(file: .*)?$'
+  - kinds: [skill, workflow]
+    typed: true
+    prompt: "{% for name in names %}${{ plugin and plugin ~ ':' }}{{ name }} {% endfor %}"
+    entry: '^<skill>\n<name>(?P<name>.*)</name>'
+mcp_tool: "mcp__{{ server | replace('-', '_') }}\\b"
+# It holds nothing but hooks, so its other keys are copied too: one unknown key voids it.
+hooks_only: [.codex/hooks.json]
+
+forms:
+  plugin:
+    hooks_only: [hooks/hooks.json]
+    install:
+      - [plugin, marketplace, add, "{{ folder }}"]
+      - [plugin, add, "{{ name }}@{{ name }}"]

@@ -31,3 +31,23 @@ actions:
   compact:
     - {tool: bash, input: {command: "true", description: run}}
     - {tool: bash, input: {command: "true", description: run}, tokens: 199000}
+built_in_role: general-purpose
+
+listings:
+  - kinds: [role]
+    section: '^User-provided custom agents:$(.*)'
+    entry: '^- \*\*(?P<name>.+?)\*\*: (?P<description>.*)'
+  - kinds: [skill, workflow]
+    entry: '<name>(?P<name>.*)</name>(?:\s*<description>(?P<description>[^<]*))?'
+  - kinds: [skill, workflow]
+    typed: true
+    in: output
+    run: [skill, list, --json]
+    entry: '"name": "(?P<name>.*)",\s*"description": "(?P<description>[^"\\]*)'
+mcp_tool: "^{{ server }}-"
+
+forms:
+  plugin:
+    install:
+      - [plugin, marketplace, add, "{{ folder }}"]
+      - [plugin, install, "{{ name }}@{{ name }}"]

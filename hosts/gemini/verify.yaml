@@ -31,3 +31,23 @@ actions:
   delegate: [{tool: invoke_agent, input: {agent_name: "{{ role }}", prompt: "{{ task }}"}}]
   finish: [{tool: complete_task, input: {result: DONE}}]
   compact: [{tool: run_shell_command, input: {command: "true"}, tokens: 900000}]
+built_in_role: generalist
+
+listings:
+  - kinds: [role]
+    entry: '^- (?P<name>\S+) -> (?P<description>.*)'
+  - kinds: [skill]
+    entry: '<skill>\s*<name>(?P<name>.*)</name>\s*<description>(?P<description>[^<]*)'
+  # The list names every file that was found, and a message names each one that was then refused.
+  - kinds: [workflow]
+    in: output
+    prompt: /commands list
+    entry: '^- (?P<name>.+)\.toml$'
+    refused: '^\[FileCommandLoader\] .*?[/\\]commands[/\\](?P<name>.+?)\.toml'
+    by_path: true
+mcp_tool: "^mcp_{{ server }}_"
+
+forms:
+  plugin:
+    install:
+      - [extensions, link, "{{ folder }}", --consent]

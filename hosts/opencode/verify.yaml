@@ -29,3 +29,17 @@ actions:
   delegate: [{tool: task, input: {subagent_type: "{{ role }}", description: task, prompt: "{{ task }}"}}]
   finish: []
   compact: [{tool: bash, input: {command: "true", description: run}, tokens: 199000}]
+built_in_role: general
+
+listings:
+  - kinds: [role]
+    section: '^Available agent types and the tools they have access to:$(.*)'
+    entry: '^- (?P<name>\S+): (?P<description>.*)'
+  - kinds: [skill]
+    entry: '<name>(?P<name>.*)</name>\s*<description>(?P<description>[^<]*)'
+  - kinds: [workflow]
+    in: output
+    run: [debug, config]
+    section: '^  "command": \{$(.*?)^  \}'
+    entry: '^    "(?P<name>.+)": \{'
+mcp_tool: "^{{ server }}_"

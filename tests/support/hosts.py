@@ -92,7 +92,7 @@ def garbage():
 
 class Result:
     def __init__(self, outcome):
-        self.exit_code, self.stdout, self.stderr, self.requests = outcome
+        self.exit_code, self.stdout, self.stderr, self.requests, *_ = outcome
         self.turns = outcome.turns
 
     @property

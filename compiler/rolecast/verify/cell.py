@@ -85,7 +85,8 @@ def _run(job: Data) -> Data:
         out.seek(0)
         err.seek(0)
         stdout, stderr = (file.read().decode(errors="replace") for file in (out, err))
-    return {"exit_code": code, "stdout": stdout, "stderr": stderr, "requests": model.requests}
+    heard = {"requests": model.requests, "visits": model.visits, "unplayed": model.unplayed}
+    return {"exit_code": code, "stdout": stdout, "stderr": stderr, **heard}
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self, port: int, script: Script) -> None:
         super().__init__((LOOPBACK, port), _Handler)
         self.requests: list[Data] = []
+        self.visits: list[str] = []  # the paths of all other requests
         self._replies = {marker: list(replies) for marker, replies in script.items()}
         self._lock = threading.Lock()
 
@@ -42,6 +43,10 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def handle_error(self, *_: Any) -> None:
         """Hosts drop connections as they exit, which is no fault."""
+
+    @property
+    def unplayed(self) -> int:
+        return len(self._replies.get("", ()))
 
     def reply_to(self, body: Data) -> Data:
         request = read_request(body)
@@ -70,6 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def do_GET(self) -> None:
+        self.server.visits.append(self.path)
         self._send(_error("not served"), 404)
 
     def do_POST(self) -> None:

@@ -37,6 +37,8 @@ class Outcome(NamedTuple):
     stdout: str
     stderr: str
     requests: tuple[Request, ...]
+    visits: Sequence[str]  # paths that were asked of the model's server and are no model request
+    unplayed: int  # replies that the host never asked for
 
     @property
     def turns(self) -> list[Request]:

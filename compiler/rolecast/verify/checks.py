@@ -1,0 +1,17 @@
+"""The verdict on one compiled thing on one host."""
+
+from typing import NamedTuple
+
+LOADED = "loaded"
+DIFFERS = "differs"
+UNCHECKED = "unchecked"
+
+KINDS = ("instructions", "rule", "role", "workflow", "skill", "hook", "mcp", "permission")
+
+
+class Check(NamedTuple):
+    kind: str
+    name: str
+    source: str
+    verdict: str
+    detail: str = ""

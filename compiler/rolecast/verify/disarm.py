@@ -1,0 +1,123 @@
+"""Make a settings file safe to hand to a host: what Rolecast wrote stays, and no command of the project's.
+
+This is a list of what to keep, because hosts keep adding settings that name a program or an address.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from rolecast.base.model import Data
+from rolecast.base.outputs import Entry
+from rolecast.merge.claims import digest
+from rolecast.merge.formats import decode, encode_like, is_toml, load, serialize, tree_of
+
+_COMMAND_KEYS = ("command", "bash")
+_INERT_HOOK_KEYS = ("matcher", "if", "name", "timeout", "timeoutSec", "onFailure", "statusMessage")
+_INERT_SERVER_KEYS = ("type", "enabled", "disabled")
+_ADDRESS_KEYS = ("url", "httpUrl", "serverUrl")
+
+
+class Safety(NamedTuple):
+    generated: Collection[str]  # every string in the hook entries that Rolecast itself composes
+    hook_tables: Collection[str]
+    server_tables: Collection[tuple[str, str]]  # a file, and the key of its MCP servers
+    hooks_only: Collection[str]  # files in which no other key means anything
+    stand_in: str
+    url: str
+
+
+def _is_scalar(value: object) -> bool:
+    return not isinstance(value, dict | list)
+
+
+def _names_nothing(value: object) -> bool:
+    return _is_scalar(value) and not isinstance(value, str)
+
+
+def foreign_mark(handler: Data) -> str:
+    """What the stand-in logs in place of a handler that Rolecast did not compose."""
+    return digest({key: value for key, value in handler.items() if key != "matcher"})
+
+
+def _hooks(value: Any, safety: Safety, *, is_element: bool = False) -> Any:
+    if isinstance(value, list):
+        return [_hooks(element, safety, is_element=True) for element in value]
+    if not isinstance(value, dict):
+        return value
+    if not is_element:
+        return {key: _hooks(inner, safety) for key, inner in value.items()}
+    kept = {
+        key: _hooks(inner, safety) if key == "hooks" else inner
+        for key, inner in value.items()
+        if key in ("hooks", *_INERT_HOOK_KEYS)
+        or _names_nothing(inner)
+        or (isinstance(inner, str) and inner in safety.generated)
+    }
+    if "type" in value or any(key in value for key in _COMMAND_KEYS):
+        key = next((key for key in _COMMAND_KEYS if key in value), "command")
+        kept["type"] = "command"
+        kept.setdefault(key, f"rolecast foreign {foreign_mark(value)}")
+    return kept
+
+
+def _server(name: str, server: Any, safety: Safety) -> Any:
+    if not isinstance(server, dict):
+        return None
+    kept = {key: server[key] for key in _INERT_SERVER_KEYS if key in server}
+    kept |= {key: f"{safety.url}/server/{name}" for key in _ADDRESS_KEYS if key in server}
+    if isinstance(server.get("command"), list):
+        kept["command"] = [safety.stand_in, "server", name]
+    elif "command" in server:
+        kept |= {"command": safety.stand_in, "args": ["server", name]}
+    return kept
+
+
+def _ours(present: Data, compiled: Data) -> dict[str, Any]:
+    """The values at the keys that Rolecast writes, in the file's order."""
+    kept = {}
+    for key, value in present.items():
+        if key not in compiled:
+            continue
+        if isinstance(value, dict) and isinstance(compiled[key], dict):
+            kept[key] = _ours(value, compiled[key])
+        elif value == compiled[key] or all(map(_is_scalar, value if isinstance(value, list) else [value])):
+            kept[key] = value
+    return kept
+
+
+def _without_questions(rules: Any) -> Any:
+    """Rules that outrank each other are kept whole, but a question would end a headless run."""
+    if isinstance(rules, dict):
+        return {key: _without_questions(inner) for key, inner in rules.items()}
+    return "allow" if rules == "ask" else rules
+
+
+def _has_comments(path: str, content: bytes) -> bool:
+    try:
+        json.loads(decode(path, content))
+    except ValueError:
+        return not is_toml(path)
+    return False
+
+
+def disarmed(path: str, content: bytes, entries: Sequence[Entry], safety: Safety) -> bytes:
+    """Raises FindingError when the file cannot be parsed."""
+    present, compiled = load(path, content), tree_of(entries)
+    ranked = {entry.keys[0] for entry in entries if entry.ranked}
+    kept = {}
+    for key, value in present.items():
+        if key in compiled and key in safety.hook_tables:
+            kept[key] = _hooks(value, safety)
+        elif key in compiled and (path, key) in safety.server_tables and isinstance(value, dict):
+            kept[key] = {name: _server(name, value[name], safety) for name in value if name in compiled[key]}
+        elif key in ranked:
+            kept[key] = _without_questions(value)
+        elif _names_nothing(value) or (path in safety.hooks_only and key not in safety.hook_tables):
+            kept[key] = value
+        else:
+            kept |= _ours({key: value}, compiled)
+    if kept == present:
+        return content
+    # A comment or a byte order mark voids the file on some hosts, so the copy has them too.
+    return encode_like(content, "//\n" * _has_comments(path, content) + serialize(path, kept))

@@ -1,0 +1,64 @@
+"""Check that a host calls each compiled hook. The stand-in takes the calls, so no hook's own code runs."""
+
+from collections.abc import Iterator, Sequence
+
+from rolecast.base.model import Host
+from rolecast.read.native_hooks import handlers_of
+from rolecast.render.hook_config import tool_names
+from rolecast.render.hook_definitions import is_native
+from rolecast.render.hooks import hooks_for
+from rolecast.verify.checks import DIFFERS, LOADED, UNCHECKED, Check
+from rolecast.verify.disarm import foreign_mark
+from rolecast.verify.driver import Action
+from rolecast.verify.rendered import Rendered
+
+
+def _events(rendered: Rendered, host: Host) -> set[str]:
+    """The neutral events that have a hook."""
+    native = {item.blocks.get(host.id, {}).get("event") for item in rendered.kit.of("hook", host.id)}
+    events = {event for event, names in host.parts["hooks"]["events"].items() if native.intersection(names)}
+    return events | {hook.event for hook in hooks_for(rendered.kit, rendered.target, host)}
+
+
+def _may_delegate(rendered: Rendered, host: Host) -> bool:
+    """A role of the project's is never started: its frontmatter may name hooks and servers."""
+    return all(role.id != host.parts["verify"]["built_in_role"] for role in rendered.kit.of("role"))
+
+
+def hook_moves(rendered: Rendered, host: Host) -> Iterator[Action]:
+    """The slow moves, which are made only for a hook that needs them."""
+    hooks = hooks_for(rendered.kit, rendered.target, host)
+    if any(hook.tools == ("agents",) for hook in hooks) and _may_delegate(rendered, host):
+        yield Action("delegate", {"role": host.parts["verify"]["built_in_role"]})
+    if "before_compact" in _events(rendered, host):
+        yield Action("compact")
+        yield Action("shell", {"command": "sleep 1"})  # some hosts compact in the background
+
+
+def _verdict(called: bool, triggered: bool) -> tuple[str, str]:
+    if called:
+        return LOADED, ""
+    return (DIFFERS, "never called") if triggered else (UNCHECKED, "no scripted move sets it off")
+
+
+def check_hooks(
+    rendered: Rendered, host: Host, calls: Sequence[Sequence[str]], worked: Sequence[str]
+) -> Iterator[Check]:
+    """`worked` has the tools that ran; one that the project's own rules deny fires no hook."""
+    spec = host.parts["hooks"]
+    called = {call[2] for call in calls if list(call[:2]) == ["hook", host.id]}
+    for hook in hooks_for(rendered.kit, rendered.target, host):
+        used = [*worked, *["agents"] * (hook.tools == ("agents",) and _may_delegate(rendered, host))]
+        by_tool = any(tool.partition(":")[0] in used and tool_names(spec, tool) for tool in hook.tools)
+        triggered = by_tool or not (hook.tools or (hook.event.endswith("_tool") and not worked))
+        source = hook.item.path if hook.item else ""
+        yield Check("hook", hook.name, source, *_verdict(hook.name in called, triggered))
+    foreign = {call[1] for call in calls if call[:1] and call[0] == "foreign"}
+    usual = {names[0] for names in spec["events"].values()}
+    for item in rendered.kit.of("hook", host.id):
+        if is_native(block := item.blocks.get(host.id, {})) and spec["layout"] != "script":
+            handlers = handlers_of(block)
+            narrowed = any({"matcher", "if"}.intersection(part) for part in (block, *handlers))
+            triggered = block["event"] in usual and not narrowed and bool(worked)
+            fired = all(foreign_mark(handler) in foreign for handler in handlers)
+            yield Check("hook", item.id, item.path, *_verdict(fired, triggered))

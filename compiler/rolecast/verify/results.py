@@ -1,0 +1,65 @@
+"""Verify a project: find each host's program, and run a trial for each of its targets."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError
+from rolecast.base.model import Host
+from rolecast.base.outputs import Entry, File, Section
+from rolecast.verify.checks import DIFFERS, Check
+from rolecast.verify.rendered import Rendered, render_project
+from rolecast.verify.trial import run_trial
+
+VERIFIED = "verified"
+FAILED = "failed"
+NOT_INSTALLED = "not installed"
+NOT_RUNNABLE = "cannot run offline"
+
+
+class Result(NamedTuple):
+    host: str
+    form: str
+    status: str
+    version: str = ""
+    checks: Sequence[Check] = ()
+    notes: Sequence[str] = ()
+
+
+def _require_build(rendered: Rendered) -> None:
+    paths = [output.path for output in rendered.outputs if isinstance(output, File | Entry | Section)]
+    if paths and not any((rendered.folder / path).exists() for path in paths):
+        message = f"there is no {rendered.target.name} output to verify"
+        raise RolecastError("not-built", message, "run `rolecast export build`", exit_code=PREREQUISITE)
+
+
+def _result(rendered: Rendered, host: Host, host_bin: str | None, start_servers: bool) -> Result:
+    form = rendered.target.form
+    if "verify" not in host.parts:
+        return Result(host.id, form, NOT_RUNNABLE)
+    program = shutil.which(host.spec["binary"], path=host_bin)
+    if program is None:
+        return Result(host.id, form, NOT_INSTALLED)
+    trial = run_trial(rendered, host, os.path.abspath(program), start_servers=start_servers)
+    differs = any(check.verdict == DIFFERS for check in trial.checks)
+    status = FAILED if trial.failure else DIFFERS if differs else VERIFIED
+    notes = [*filter(None, [trial.failure]), *trial.notes]
+    if status != VERIFIED:
+        limits = (found for found in rendered.findings_for(host) if found.code == "over-budget")
+        notes += [f"the build warns: {found.message}" for found in limits]
+        if trial.version and trial.version != host.spec["tested_version"]:
+            notes.append(f"Rolecast was tested with version {host.spec['tested_version']}")
+    return Result(host.id, form, status, trial.version, trial.checks, notes)
+
+
+def verify_project(hosts: Sequence[str], host_bin: str | None, *, start_servers: bool) -> list[Result]:
+    if host_bin is not None and not os.path.isdir(host_bin):
+        fix = "name the folder that holds the hosts' programs, such as node_modules/.bin"
+        raise RolecastError("usage", f"--host-bin `{host_bin}` is not a folder", fix, exit_code=USAGE)
+    pairs = render_project(hosts)
+    for rendered, _ in pairs:
+        _require_build(rendered)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return list(pool.map(lambda pair: _result(pair[0], pair[1], host_bin, start_servers), pairs))

@@ -1,0 +1,115 @@
+"""Copy the compiled output, as it is on disk, for a host to load without running the project's code."""
+
+import json
+import os
+import shlex
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from rolecast.base.findings import FindingError
+from rolecast.base.hashing import unix_lines
+from rolecast.base.model import Data
+from rolecast.base.outputs import Entry, File, Section
+from rolecast.merge.claims import strings_in
+from rolecast.render.hook_config import hook_entries
+from rolecast.render.hooks import hooks_for
+from rolecast.verify.disarm import Safety, disarmed
+from rolecast.verify.rendered import Rendered
+
+# Hosts run these, or take programs from them, and they cannot be disarmed. Only a build's bytes are copied.
+_ACTIVE_SUFFIXES = (".js", ".json")
+
+
+def install_stand_in(folder: Path, plan: Data) -> Path:
+    """Put a `rolecast` in `folder` that logs its calls to the file that `plan` names."""
+    folder.mkdir()
+    (folder / "plan.json").write_text(json.dumps({**plan, "python_path": os.pathsep.join(sys.path)}))
+    words = [sys.executable, "-IS", str(Path(__file__).with_name("stand_in.py")), str(folder / "plan.json")]
+    if sys.platform == "win32":
+        program, script = folder / "rolecast.cmd", "@" + " ".join(f'"{word}"' for word in words) + " %*\n"
+    else:
+        program, script = folder / "rolecast", f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n'
+    program.write_text(script, "utf-8")
+    program.chmod(0o755)
+    return program
+
+
+def _safety(rendered: Rendered, stand_in: Path, url: str) -> Safety:
+    hosts = rendered.target.hosts
+    generated = {
+        text
+        for host in hosts
+        if host.parts["hooks"]["layout"] != "script"
+        for hook in hooks_for(rendered.kit, rendered.target, host)
+        for entry in hook_entries(hook._replace(item=None), host, rendered.target)
+        for _, text in strings_in(entry.value)
+    }
+    servers = [host.parts["settings"]["mcp"] for host in hosts]
+    return Safety(
+        generated,
+        {"hooks", *(host.parts["hooks"].get("section", "hooks") for host in hosts)},
+        {(rendered.target.links.get(spec["file"], spec["file"]), spec["table"]) for spec in servers},
+        {path for host in hosts for path in host.parts.get("verify", {}).get("hooks_only", ())},
+        str(stand_in),
+        url,
+    )
+
+
+def _files(rendered: Rendered) -> dict[str, File | None]:
+    """Each path to copy, with what a build writes there. Scripts and skills' assets stay behind."""
+    policies = tuple(
+        f"/{spec['file']}"
+        for host in rendered.target.hosts
+        if (spec := host.spec["skills"].get("manual_only"))
+    )
+    files: dict[str, File | None] = {}
+    for output in rendered.outputs:
+        if isinstance(output, Section | Entry):
+            files[output.path] = None
+        elif isinstance(output, File) and (not output.copy_of or output.path.endswith(policies)):
+            files[output.path] = output
+    if rendered.target.in_place:
+        # The user's own instruction files decide whether ours load, and how often.
+        beside = {Path(path).parent for path, file in files.items() if not file and path.endswith(".md")}
+        for path in (path for folder in beside for path in (rendered.folder / folder).glob("*.md")):
+            files.setdefault(path.relative_to(rendered.folder).as_posix(), None)
+    return files
+
+
+def _relink(rendered: Rendered, top: Path, path: str) -> bool:
+    """Repeat a symlink of the user's, if it stays inside the project."""
+    link = rendered.folder / path
+    if not link.is_symlink() or not link.resolve().is_relative_to(rendered.folder):
+        return False
+    if not (top / path).is_symlink():
+        (top / path).parent.mkdir(parents=True, exist_ok=True)
+        (top / path).symlink_to(top / link.resolve().relative_to(rendered.folder))
+    return True
+
+
+def copy_output(rendered: Rendered, top: Path, stand_in: Path, url: str) -> Iterator[str]:
+    """Yields a note for each file that had to stay behind."""
+    safety = _safety(rendered, stand_in, url)
+    entries = defaultdict(list)
+    for output in rendered.outputs:
+        if isinstance(output, Entry):
+            entries[output.path].append(output)
+    for link in rendered.target.links:
+        any(_relink(rendered, top, str(path)) for path in (*reversed(Path(link).parents), link))
+    for path, built in _files(rendered).items():
+        if not (rendered.folder / path).is_file() or _relink(rendered, top, path):
+            continue
+        content = (rendered.folder / path).read_bytes()
+        if path in entries:
+            try:
+                content = disarmed(path, content, entries[path], safety)
+            except FindingError as error:
+                yield f"{path} was left out: {error}"
+                continue
+        elif built and path.endswith(_ACTIVE_SUFFIXES) and unix_lines(content) != unix_lines(built.content):
+            yield f"{path} was left out: it can start programs, and is not what a build writes"
+            continue
+        (top / path).resolve().parent.mkdir(parents=True, exist_ok=True)
+        (top / path).write_bytes(content)
