@@ -26,6 +26,7 @@ tools:
   invoke_subagent: [agents]
 
 dialect:
+  forgets_blocked_stop: true
   mcp: mcp_(.+?)_(.+)
   fields:
     session_id: [conversationId]

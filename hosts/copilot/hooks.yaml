@@ -56,6 +56,7 @@ dialect:
     output: [toolResult.textResultForLlm, tool_result.text_result_for_llm, error]
     failure: [error]
   shell_output:
+    spilled: 'Output too large .*? Saved to: (.+-copilot-tool-output-[\w-]+\.txt)\n'
     wrapping: ['\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>\Z']
   answers:
     session_start:

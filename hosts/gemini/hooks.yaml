@@ -32,6 +32,7 @@ tools:
   activate_skill: [skills]
 
 dialect:
+  forgets_blocked_stop: true  # `stop_hook_active` is false again once the extra turn has used a tool
   mcp: mcp_(.+?)_(.+)
   fields:
     event: [hook_event_name]

@@ -116,6 +116,7 @@ def _fit(hook: Hook, item: Item, host: Host) -> Iterator[Hook | Finding]:
         return
     given = {*dialect["fields"], *(["role"] if "delegate" in dialect["fields"] else [])}
     given |= {"exit_code"} if "shell_output" in dialect else set()
+    given |= {"stop_hook_active"} if dialect.get("forgets_blocked_stop") else set()
     for field in declared(item, "input_contract", "required"):
         if field in ("output", "exit_code", "role", "source", "stop_hook_active") and field not in given:
             yield loss("input_contract", "hook-input-missing", f"does not tell hooks `{field}`")

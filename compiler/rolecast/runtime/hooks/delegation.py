@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from rolecast.base.project import create_state_root, state_root
+from rolecast.runtime.hooks.notes import Notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,37 +26,20 @@ def role_of(call: Call) -> str | None:
     if "delegate" not in call.dialect["fields"]:
         role: str | None = call.field("role")
         return role
-    notes = _notes(call)
+    notes = Notes(call, "roles").read()
     return notes[0].partition(".")[2] if notes else None
-
-
-def _folder(call: Call) -> str:
-    return os.path.join(state_root(call.root), "delegations", role_key(call.session_id or "")[:100] or "-")
-
-
-def _notes(call: Call) -> list[str]:
-    try:
-        return sorted(os.listdir(_folder(call)))
-    except OSError:
-        return []
 
 
 def delegation(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     """Note a limited role before it starts, and drop the note when it ends or the next prompt comes."""
-    folder, role = _folder(call), role_key(call.field("delegate") or "")
+    notes, role = Notes(call, "roles"), role_key(call.field("delegate") or "")
     if call.event == "before_tool":
         if role in hook["roles"]:
-            create_state_root(state_root(call.root))
-            os.makedirs(folder, exist_ok=True)
-            with open(os.path.join(folder, f"{os.getpid()}.{role}"), "w"):
-                pass
+            notes.add(f"{os.getpid()}.{role}")
         return {}
-    for note in _notes(call):
-        if call.event == "prompt" or note.partition(".")[2] == role:
-            try:
-                os.unlink(os.path.join(folder, note))
-            except FileNotFoundError:
-                continue  # a twin that ended at the same moment took this one
-            if call.event != "prompt":
-                break
+    for note in notes.read():
+        if call.event == "prompt":
+            notes.remove(note)
+        elif note.partition(".")[2] == role and notes.remove(note):
+            break
     return {}

@@ -54,7 +54,7 @@ def named_paths(commands: list[Command], cwd: str) -> list[str]:
     for command in every_command(commands):
         words = [] if command.program in (*NEUTRAL, "ls", "stat", "rm", "touch") else command.words[1:]
         for word in command.reads + words:
-            if len(word) < 4096 and "\0" not in word:
+            if len(word) < 4096:
                 found += expand(word.rpartition("=")[2].lstrip("@"), folder_of(command, cwd))
     return [path for path in found if os.path.exists(path)]
 

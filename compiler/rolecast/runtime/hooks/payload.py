@@ -93,7 +93,10 @@ class Call:
             self.command = ""
 
     def field(self, name: str, kind: type | tuple[type, ...] = str) -> Any:
-        return first(self.raw, self.dialect["fields"].get(name, ()), kind)
+        found = first(self.raw, self.dialect["fields"].get(name, ()), kind)
+        if found and kind is str:  # no file name can hold a NUL or half a character
+            return found.replace("\0", "").encode(errors="replace").decode()
+        return found
 
     def _capabilities(self) -> list[str]:
         """What the tool can do. A patch tool both edits and writes."""

@@ -39,8 +39,7 @@ def capture(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     output = output or ""
     if "rolecast" in call.command:
         _bind_session(call, output)
-    whole = call.field("output_file")  # where the host has cut the output itself
-    whole = whole if whole and os.path.isfile(whole) else None
+    whole = _spilled_file(call, output)
     if (len(output) <= LARGE and not whole) or any(mark in call.command for mark in READ_WHOLE):
         return {}
     run = run_of(call)
@@ -50,7 +49,7 @@ def capture(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
 
     path = new_capture(run, "shell")
     size = fill_capture(path, _chunks(whole) if whole else [output.encode(errors="replace")])
-    note = f"The whole output ({size:,} bytes) is in {path}. Search it rather than run the command again."
+    note = f"This output ({size:,} bytes) is kept in {path}. Search it rather than run the command again."
     if not call.can_replace_output():
         log_capture(run, path, call.command, exit_code, None)
         return {"context": note} if "context" in call.forms else {}
@@ -58,6 +57,14 @@ def capture(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     shown = f"{status}{excerpt(path, SHOWN).rstrip()}\n\n{note}"
     log_capture(run, path, call.command, exit_code, len(shown.encode(errors="replace")))
     return {"output": shown}
+
+
+def _spilled_file(call: Call, output: str) -> str | None:
+    """The file that holds the whole output, when the host has cut it before the hook."""
+    pattern = call.dialect.get("shell_output", {}).get("spilled")
+    named = re.match(pattern, output) if pattern and len(output) < LARGE else None
+    path: str | None = named[1] if named else call.field("output_file")
+    return path if path and os.path.isfile(path) else None
 
 
 def _chunks(path: str) -> Iterator[bytes]:

@@ -11,6 +11,7 @@ import sys
 import tempfile
 
 from rolecast.runtime.hooks.delegation import role_of
+from rolecast.runtime.hooks.notes import Notes
 from rolecast.runtime.hooks.payload import Call, HookError
 from rolecast.runtime.hooks.shapes import fill, first, lookup
 
@@ -27,6 +28,18 @@ MAX_REASON = 8000  # hosts cut injected text at about 10,000 characters
 
 def run_script(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     payload = call.payload(role_of(call), hook.get("tools", []))
+    if call.event != "stop" or not call.dialect.get("forgets_blocked_stop"):
+        return _run(call, hook, table, payload)
+    # A script that trusts `stop_hook_active` would otherwise never let the agent stop.
+    notes = Notes(call, "stops")
+    payload["stop_hook_active"] = notes.remove(hook["name"]) or bool(payload["stop_hook_active"])
+    verdict = _run(call, hook, table, payload)
+    if "block" in verdict:
+        notes.add(hook["name"])
+    return verdict
+
+
+def _run(call: Call, hook: dict[str, Any], table: Table, payload: dict[str, Any]) -> Verdict:
     variables = {"ROLECAST_PROJECT": call.root, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     protocol = hook.get("protocol")
     if protocol:  # the command was written for another host
@@ -37,7 +50,7 @@ def run_script(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     if code == BLOCK:
         return {"block": stderr[:MAX_REASON] or f"Blocked by hook `{hook['name']}`."}
     if code:
-        raise HookError(f"it exited with {code}" + (f": {stderr[-1000:]}" if stderr else ""))
+        raise HookError(f"it exited with {code}" + (f": {stderr.splitlines()[-1][:1000]}" if stderr else ""))
     if stderr:
         print(stderr, file=sys.stderr)
     verdict = _foreign_verdict(stdout, protocol, hook["name"]) if protocol else _verdict(stdout)

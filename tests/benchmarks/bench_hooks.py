@@ -1,0 +1,66 @@
+"""Time each built-in hook as a whole process, against `python -c "import json"`."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import BARE_PYTHON, ROLECAST, Job, measure, print_against
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from support.hook_calls import tool_call
+from support.project import REPOSITORY, Project
+
+ROLES = 1000
+EVENTS = 100_000
+
+
+def prepare(folder):
+    """A project with the built-in hooks, a long lock and a long run."""
+    project = Project(Path(folder) / "project")
+    sources = {
+        f"hooks/{path.name}": path.read_text() for path in (REPOSITORY / "source/hooks").glob("*.yaml")
+    }
+    sources |= {f"roles/role-{n}.md": f"---\ndescription: Role {n}\n---\nText\n" for n in range(ROLES)}
+    sources["roles/reviewer.md"] = "---\ndescription: Reviews\ntools: [read, 'shell:git diff']\n---\nText\n"
+    sources["permissions.yaml"] = "deny:\n  - shell: git push --force\n  - read: .env\n"
+    sources["hooks/own.yaml"] = "event: before_tool\nrun: exit 0\n"
+    hosts = ["claude", "codex", "gemini", "cursor"]
+    project.manifest(hosts, export=["project"], protected_paths=["migrations"]).source(sources)
+    project.run("export", "build")
+    project.run("capture", "init", "--run", "long")
+    project.run("capture", "event", "--event", "note")
+    log = project / ".rolecast/state/runs/long/events.ndjson"
+    log.write_bytes(log.read_bytes() + log.read_bytes().splitlines(keepends=True)[-1] * EVENTS)
+    project.run("capture", "event", "--event", "note")
+    return project
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        project = prepare(folder)
+
+        def job(name, payload, host="claude"):
+            return Job([ROLECAST, "hook", host, name], project.root, stdin=json.dumps(payload).encode())
+
+        shell = tool_call(project, "claude", "shell", "git diff HEAD | head -50", role="reviewer")
+        write = tool_call(project, "claude", "write", "src/app.py")
+        jobs = {
+            "python": Job(BARE_PYTHON, project.root),
+            "session start": job("session-start", {}),
+            "protected paths, shell": job("protected-paths", shell),
+            f"protected paths, edit ({ROLES:,} roles in the lock)": job("protected-paths", write),
+            f"loop cap ({EVENTS:,} events)": job("loop-cap", write),
+            "capture, small output": job("capture", {**shell, "tool_response": {"stdout": "ok"}}),
+            "capture, 30 KB": job("capture", {**shell, "tool_response": {"stdout": "line\n" * 6000}}),
+            "before compaction": job("before-compact", {}),
+            "stop": job("stop", {}),
+            "role limits": job("rolecast-roles", shell),
+            "permission rules": job("rolecast-permissions", shell, "codex"),
+            "a user's script (`exit 0`)": job("own", shell),
+        }
+        print_against("python", measure(jobs, rounds=31))
+
+
+if __name__ == "__main__":
+    main()

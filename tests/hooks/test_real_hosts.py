@@ -1,0 +1,193 @@
+"""The real hosts obey the compiled hooks. Each test has a control beside the call that is stopped."""
+
+import json
+
+from rolecast import __version__
+from support.hook_calls import ALL_HOSTS, build
+from support.hosts import RealHost, compact, delegate, edit, on_hosts, read, say, shell, write
+from support.project import REPOSITORY
+
+KIT = {f"hooks/{path.name}": path.read_text() for path in (REPOSITORY / "source/hooks").glob("*.yaml")}
+GUARD = """\
+import json, sys
+call = json.load(sys.stdin)
+if "forbidden" in (call["command"] or "") or "sub/forbidden.txt" in call["paths"]:
+    print("REASON-" + ("shell" if call["tool"] == "shell" else "edit"), file=sys.stderr)
+    sys.exit(2)
+"""
+NOTE = """\
+import json, sys
+call = json.load(sys.stdin)
+print(json.dumps({"context": f"NOTE-{call['event']}-{','.join(call['paths'] or [])}-END"}))
+"""
+SCRIPTS = {
+    "hooks/guard.py": GUARD,
+    "hooks/guard.yaml": "event: before_tool\ntools: [shell, edit, write]\nrun: python3 guard.py\n",
+    "hooks/note.py": NOTE,
+    "hooks/start.yaml": "event: session_start\nrun: python3 note.py\n",
+    "hooks/asked.yaml": "event: prompt\nrun: python3 note.py\n",
+    "hooks/edited.yaml": "event: after_tool\ntools: [edit, write]\nrun: python3 note.py\n",
+}
+
+
+def real(project, host, sources, hosts=None, **manifest):
+    build(project, sources, hosts or [host], **manifest)
+    return RealHost(host, project)
+
+
+def made(project, *names):
+    return [name for name in names if (project / name).exists()]
+
+
+@on_hosts()
+def test_one_definition_blocks_adds_context_and_sees_paths(project, host):
+    project.write({"sub/forbidden.txt": "old\n"})
+    run = real(project, host, SCRIPTS).run(
+        shell("touch forbidden"),
+        shell("touch fine"),
+        edit("sub/forbidden.txt", "old", "new"),
+        write("sub/a.txt", "x\n"),
+    )
+    assert made(project, "forbidden", "fine", "sub/a.txt") == ["fine", "sub/a.txt"], run
+    assert project.read("sub/forbidden.txt") == "old\n"
+    told = (
+        "REASON-shell",
+        "REASON-edit",
+        "NOTE-session_start--END",
+        "NOTE-prompt--END",
+        "NOTE-after_tool-sub/a.txt-END",
+    )
+    assert [text for text in told if not run.saw(text)] == [], run
+
+
+@on_hosts("codex", "copilot", "opencode")  # the others read no project hooks from a subdirectory
+def test_hooks_work_from_a_subdirectory(project, host):
+    project.write({"sub/keep": ""})
+    run = real(project, host, SCRIPTS).run(write("forbidden.txt", "x\n"), write("a.txt", "x\n"), cwd="sub")
+    assert made(project, "sub/forbidden.txt", "sub/a.txt") == ["sub/a.txt"], run
+    assert run.saw("NOTE-after_tool-sub/a.txt-END"), run
+
+
+@on_hosts()
+def test_without_rolecast_a_strict_hook_blocks_and_the_rest_goes_on(project, host):
+    strict = "event: before_tool\ntools: [shell]\nrun: exit 0\non_failure: block\n"
+    sources = {"hooks/strict.yaml": strict, "hooks/lax.yaml": "event: before_tool\nrun: exit 0\n"}
+    agent = real(project, host, sources)
+    run = agent.run(shell("touch a"), write("b", "x\n"), rolecast=False)
+    assert made(project, "a", "b") == ["b"], run
+    assert "pipx install" in run.results[0]
+    assert "lax, strict" in run.first
+    run = agent.run(shell("touch a"))
+    assert made(project, "a"), run
+    assert not run.saw("pipx install")
+
+
+@on_hosts()
+def test_the_builtins_bootstrap_guard_capture_and_hand_off(project, host):
+    project.write({"migrations/keep": ""})
+    run = real(project, host, KIT, protected_paths=["migrations"]).run(
+        write("migrations/1.sql", "x\n"),
+        shell("echo x > migrations/2.sql"),
+        write("free.sql", "x\n"),
+        shell("seq -f early-%g 1200"),
+        shell("rolecast capture init --run mine"),
+        shell("seq -f late-%g 1200"),
+    )
+    assert "rolecast doctor" in run.first
+    assert made(project, "migrations/1.sql", "migrations/2.sql", "free.sql") == ["free.sql"], run
+    assert run.saw("`migrations/1.sql` is protected")
+    assert run.saw("`migrations/2.sql` is protected")
+    (capture,) = project.root.glob(".rolecast/state/runs/mine/captures/*")
+    assert capture.read_text().split() == [f"late-{number}" for number in range(1, 1201)]
+    assert run.saw(capture.name)
+    assert run.saw("late-1200")
+    assert run.saw("early-600")  # there was no run yet
+    assert run.saw("late-600") == (host in ("codex", "gemini"))  # they let no hook replace output
+    assert "stop_handoff_harvest" in project.read(".rolecast/state/runs/mine/events.ndjson")
+    assert list(project.root.glob(".rolecast/state/sessions/*"))
+
+
+@on_hosts("claude", "copilot", "opencode")
+def test_output_past_the_hosts_own_limit_is_captured_whole(project, host):
+    agent = real(project, host, KIT)
+    project.run("capture", "init")
+    run = agent.run(shell("seq 100000"))
+    (capture,) = project.root.glob(".rolecast/state/runs/*/captures/*")
+    assert len(capture.read_text().split()) == 100000, run
+    assert "99999" in run.results[-1]
+
+
+@on_hosts()
+def test_with_every_host_listed_each_hook_fires_once(project, host):
+    events = ("session_start", "prompt", "before_tool", "after_tool", "stop")
+    sources = {f"hooks/{event}.yaml": f"event: {event}\nrun: cat >> calls\n" for event in events}
+    run = real(project, host, sources, ALL_HOSTS).run(shell("echo hi"))
+    calls = [json.loads(line) for line in project.read("calls").splitlines()]
+    assert sorted((call["event"], call["host"]) for call in calls) == sorted(
+        (event, host) for event in events
+    ), run
+
+
+@on_hosts("copilot")
+def test_copilot_obeys_hooks_that_were_built_for_claude_alone(project, host):
+    run = real(project, host, SCRIPTS, ["claude"]).run(write("sub/forbidden.txt", "x\n"), write("a", "x\n"))
+    assert made(project, "a"), run
+    assert run.saw("REASON-edit"), run
+    assert run.saw("NOTE-session_start--END")
+
+
+@on_hosts("claude", "codex", "gemini", "copilot")
+def test_a_stop_hook_gets_one_more_turn(project, host):
+    again = "event: stop\nrun: grep -q 'active.. true' || { echo GO-ON >&2; exit 2; }\n"
+    run = real(project, host, {"hooks/again.yaml": again}).run(say("done"), shell("touch more"))
+    assert run.saw("GO-ON"), run
+    assert made(project, "more")
+    assert len(run.turns) == 3
+
+
+@on_hosts()
+def test_the_compaction_hook_fires(project, host):
+    agent = real(project, host, {"hooks/c.yaml": "event: before_compact\nrun: touch compacted\n"})
+    if host != "gemini":  # which fires it on every turn
+        agent.run(shell("true"))
+        assert not made(project, "compacted")
+    run = agent.run(shell("true"), compact(), shell("sleep 1"))
+    assert made(project, "compacted"), run
+
+
+@on_hosts()
+def test_a_read_only_role_keeps_to_its_shell_prefixes(project, host):
+    role = "---\ndescription: Reviews\ntools: [read, 'shell:rolecast']\n---\nReview.\n"
+    moves = (shell("touch by-role"), shell("rolecast --version > leak"), write("patched", "x\n"))
+    allowed = shell("cat <<'EOF' | rolecast --version\n> x\nEOF")
+    run = real(project, host, {"roles/rev.md": role}).run(
+        delegate("rev", *moves, allowed), shell("touch by-main")
+    )
+    assert made(project, "by-role", "leak", "patched", "by-main") == ["by-main"], run
+    assert run.saw("The role `rev` is read-only")
+    assert run.saw(f"rolecast {__version__}")
+
+
+@on_hosts()
+def test_deny_rules_hold_in_disguise(project, host):
+    project.write({".env": "HIDDEN-VALUE\n", "open.txt": "OPEN-VALUE\n"})
+    rules = "deny:\n  - shell: touch\n  - edit: locked/**\n  - read: .env\n"
+    run = real(project, host, {"permissions.yaml": rules}).run(
+        shell("FOO=1 touch a"),
+        shell("touch b > log"),
+        write("locked/c", "x\n"),
+        read(".env"),
+        read("open.txt"),
+        shell("mkdir fine"),
+    )
+    assert made(project, "a", "b", "locked/c", "fine") == ["fine"], run
+    assert run.saw("OPEN-VALUE")
+    assert not run.saw("HIDDEN-VALUE")
+
+
+@on_hosts("claude", "codex", "gemini", "copilot")
+def test_a_hook_grants_no_approval(project, host):
+    agent = real(project, host, {"hooks/ok.yaml": "event: before_tool\nrun: touch ran\n"})
+    run = agent.run(shell("touch .git/unapproved"), approve=False)
+    assert not made(project, ".git/unapproved"), run
+    assert made(project, "ran") or host == "gemini"  # which then offers no shell at all

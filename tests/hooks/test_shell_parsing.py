@@ -1,0 +1,164 @@
+"""The shell and patch parsers, against tables, against bash itself and under fuzzing."""
+
+import os
+import random
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from rolecast.runtime.hooks.effects import changed_paths, named_paths
+from rolecast.runtime.hooks.patch import diffed_paths, patched_paths
+from rolecast.runtime.hooks.payload import HookError
+from rolecast.runtime.hooks.shell import every_command, parse
+
+
+def changes(line, folder):
+    return sorted({os.path.relpath(path, folder) for path, _ in changed_paths(parse(line), str(folder))})
+
+
+@pytest.mark.parametrize(
+    ("line", "paths"),
+    [
+        ("echo x > a; echo y >> b 2>c &> d >| e", "a b c d e"),
+        ("echo x>a", "a"),
+        ("make 2>&1 >/dev/null >&2", ""),
+        ("echo 'a > b' \"c > d\" e\\>f # > g", ""),
+        ("echo x | tee -a a b", "a b"),
+        ("sed -i 's/a/b/' a b", "a b"),
+        ("sed -i '' -e s/a/b/ a", "a"),
+        ("sed -Ei.bak s/a/b/ a", "a"),
+        ("sed --in-place=.bak s/a/b/ a", "a"),
+        ("sed -n '/if/p' a", ""),
+        ("perl -pi -e 's/a/b/' a", "a"),
+        ("perl -Mstrict a", ""),
+        ("mv a b", "a b"),
+        ("cp a b", "b"),
+        ("cp -r a b dir", "dir/a dir/b"),
+        ("cp -t dir a", "dir/a"),
+        ("rm -rf -- -a b", "-a b"),
+        ("rm dir/*.sql", "dir/one.sql"),
+        ("touch dir/{a,b}.sql", "dir/a.sql dir/b.sql"),
+        ("cd dir && rm a; cd .. ; rm b", "b dir/a"),
+        ("(cd dir; rm a); rm b", "b dir/a"),
+        ("FOO=1 sudo -u me env X=2 /bin/rm a", "a"),
+        ("bash -lc 'cd dir; echo > a'", "dir/a"),
+        ("sh <<EOF\nrm a\nEOF", "a"),
+        ("eval 'rm a'", "a"),
+        ('echo "$(rm a)" `rm b` <(rm c)', "a b c"),
+        ("cat > a <<'EOF'\n> b $(rm c)\nEOF\nrm d", "a d"),
+        ("cat <<EOF > a\r\n$(rm c) > b\r\nEOF\r\nrm d", "a c d"),
+        ('f=a; echo > "$f"; echo > ${f}b; echo > "$PWD/c"', "a ab c"),
+        ('for f in a b; do rm "$f"; done', "a b"),
+        ("if true; then rm a; else rm b; fi", "a b"),
+        ("case x in a) rm b;; c|d) rm e;; esac", "b e"),
+        ("[[ a > b ]] && (( 1 > 2 )) && echo $((3 > 4))", ""),
+        ("git rm a; git mv b c; git rm --cached d", "a b c"),
+        ("git -C dir rm a", "dir/a"),
+        ("git diff --output=a; sort -o b c; dd if=c of=d", "a b d"),
+        ("rolecast capture output --name x -- rm a", "a"),
+        ("apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEOF", "a"),
+        ("git apply <<'EOF'\n--- a/x\n+++ b/x\n@@ -1 +1 @@\nEOF", "x"),
+        ("rm \\\n  a", "a"),
+        ("cat a | grep b; ls dir; git commit -m 'rm a > b'", ""),
+    ],
+)
+def test_changed_paths(tmp_path, line, paths):
+    (tmp_path / "dir").mkdir()
+    (tmp_path / "dir/one.sql").touch()
+    assert changes(line, tmp_path) == paths.split()
+
+
+def test_named_paths_are_the_files_that_exist(tmp_path):
+    for name in "abcd":
+        (tmp_path / name).touch()
+    found = named_paths(parse("cat a missing; wc < b; curl -d @c x; echo d"), str(tmp_path))
+    assert [os.path.basename(path) for path in found] == ["a", "b", "c"]
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_generated_lines_write_what_bash_writes(tmp_path):
+    rng = random.Random(5)
+    names = ["a", "b c", "it's", 'q"q', "é", "x>y", "$v", "#h", "p(1)", "s;t"]
+
+    def spelled():
+        name = rng.choice(names)
+        escaped = "".join(char if char.isalnum() else "\\" + char for char in name)
+        return rng.choice(
+            [shlex.quote(name), escaped, '"' + name.replace('"', '\\"').replace("$", "\\$") + '"']
+        )
+
+    def line(depth):
+        if depth == 0:
+            forms = [
+                "echo x > {}",
+                "echo x >>{}",
+                "touch {}",
+                "echo {}",
+                "echo | tee {}",
+                "V=1 touch {}",
+                "true 2>{}",
+            ]
+            return rng.choice(forms).format(spelled())
+        one, two = line(depth - 1), line(rng.randrange(depth))
+        return rng.choice(
+            [
+                f"{one} && {two}",
+                f"{one}\n{two}",
+                f"( {one} ); {two}",
+                f'echo "$( {one} )"',
+                f"bash -c {shlex.quote(one)}",
+                f"if true; then {one}; fi",
+                f"cat <<'E{depth}'\n{one}\nE{depth}\n{two}",
+            ]
+        )
+
+    for number in range(150):
+        folder, text = tmp_path / str(number), line(rng.randrange(4))
+        folder.mkdir()
+        expected = changes(text, folder)
+        subprocess.run(["bash", "-c", text], cwd=folder, check=True, capture_output=True)
+        assert expected == sorted(os.listdir(folder)), text
+
+
+def test_any_text_parses_or_is_refused(tmp_path):
+    rng = random.Random(1)
+    pieces = [*" \n\t;&|()<>'\"`$\\{}#=*[,~-", "$(", "<<", "<<<", "${", "$'", "((", "[[", "E", "2", "é"]
+    pieces += [
+        f"{word} " for word in ("rm", "cp", "mv", "cd", "sh -c", "eval", "sudo", "for", "in", "case", "esac")
+    ]
+    pieces += [
+        f"{word} " for word in ("find", "-exec", "git", "-C", "sed -i", "-t", "export", "patch", "timeout")
+    ]
+    for _ in range(6000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(25)))
+        commands = parse(text)
+        assert all(command.words or command.reads or command.writes for command in every_command(commands))
+        assert all(os.path.isabs(path) for path, _ in changed_paths(commands, str(tmp_path))), text
+
+
+@pytest.mark.parametrize("line", ["$(" * 5000, "( " * 5000, "sudo " * 5000, "eval " * 5000, "x" * 2**21])
+def test_a_command_past_the_limits_is_refused(line):
+    with pytest.raises(HookError, match="the command is"):
+        parse(line)
+
+
+def test_generated_patches_give_their_paths():
+    rng = random.Random(2)
+    for _ in range(500):
+        paths = rng.sample(["a.txt", "b c/é.py", "../up", "/abs/x", "d:e", "+f"], rng.randrange(1, 5))
+        lines, rest = ["*** Begin Patch"], list(paths)
+        while rest:
+            verb = rng.choice(["Add", "Update", "Delete"])
+            lines.append(f"*** {verb} File: {rest.pop(0)}")
+            if verb == "Update" and rest and rng.random() < 0.3:
+                lines.append(f"*** Move to: {rest.pop(0)}")
+            marks = {"Add": "+", "Update": "+- ", "Delete": ""}[verb]
+            lines += [f"{mark}*** Add File: decoy" for mark in marks]
+        assert patched_paths(rng.choice(["\n", "\r\n"]).join([*lines, "*** End Patch"])) == paths
+
+
+def test_a_unified_diff_names_old_and_new_files():
+    diff = "--- a/old\n+++ b/new\t2026\n@@\n--- removed line\n x\n--- /dev/null\n+++ b/made\n"
+    assert diffed_paths(diff) == ["old", "new", "made"]
