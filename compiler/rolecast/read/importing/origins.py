@@ -24,6 +24,7 @@ class Origin(NamedTuple):
     keys: tuple[str, ...] = ()  # this and the next two are set for an entry, as in `Entry`
     value: Any = None  # None when the entry held a secret
     append: bool = False
+    source_hash: str = ""  # of the source file as import wrote it
 
 
 def read_origins(root: str) -> list[Origin]:

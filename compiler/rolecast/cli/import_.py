@@ -1,0 +1,55 @@
+"""`rolecast import`: read host files into source, or take a hand edit back into it."""
+
+import argparse
+import os
+
+from rolecast.cli.adoption import add_flags, described, lines_of
+from rolecast.cli.reply import Parser, Reply
+from rolecast.graph.adopt import open_tree, plan_import
+from rolecast.graph.adopting.edited import hand_edits, started_over
+from rolecast.graph.adopting.gathering import gather
+from rolecast.graph.adopting.source_files import LocalSource
+from rolecast.graph.adopting.staging import write_together
+from rolecast.graph.build import project_lock
+from rolecast.graph.project import open_project
+from rolecast.graph.walk import Walk
+from rolecast.read.manifest import manifest_root
+
+EXAMPLE = """rolecast import                              # every host file that is not in the source yet
+rolecast import .claude/agents/reviewer.md   # take a hand edit back into the source"""
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="host files or folders (default: all)")
+    add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> Reply:
+    root = manifest_root()
+    if args.dry_run:
+        return _import(root, args)
+    with project_lock(root):
+        return _import(root, args)
+
+
+def _import(root: str, args: argparse.Namespace) -> Reply:
+    project = open_project(root)
+    walk = Walk(project)
+    paths = [os.path.realpath(path) for path in args.paths]
+    lock, sources, findings = started_over(root, project.manifest, project.lock, walk.library.sources, paths)
+    local = LocalSource(root, project.manifest, sources)
+    tree = open_tree(root, project.manifest, lock, bool(project.sources))
+    tree.findings += findings
+    if paths:
+        from rolecast.graph.adopting.named_paths import plan_paths
+
+        adoption = plan_paths(paths, tree, local, walk, lock)
+    else:
+        tree.findings += hand_edits(root, lock)
+        adoption = plan_import(tree, gather(tree), local, lock)
+    if not args.dry_run:
+        write_together(root, adoption.files)
+    lines = lines_of(adoption, project.manifest, args)
+    if adoption.files:
+        lines.append("next: rolecast export build")
+    return Reply(described(adoption, project.manifest, args), "\n".join(lines))

@@ -1,0 +1,85 @@
+"""`rolecast init`: detect the hosts in use, import their files and write the manifest."""
+
+import argparse
+import os
+import shutil
+
+from rolecast.base.errors import RolecastError
+from rolecast.base.model import Data
+from rolecast.base.project import MANIFEST, find_upwards
+from rolecast.cli.adoption import add_flags, described, lines_of
+from rolecast.cli.reply import Parser, Reply
+from rolecast.graph.adopting.first_time import plan_additions, plan_init
+from rolecast.graph.adopting.staging import write_together
+from rolecast.graph.build import project_lock
+from rolecast.read.hosts import host_ids, load_host
+
+EXAMPLE = """rolecast init                         # adopt what is here; no existing file changes
+rolecast init --kit --host gemini     # add the standard kit, and one more host"""
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--kit", action="store_true", help="add the standard kit")
+    parser.add_argument(
+        "--host",
+        action="append",
+        default=[],
+        choices=host_ids(),
+        metavar="HOST",
+        help="list this host too (repeatable)",
+    )
+    add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> Reply:
+    root = os.path.realpath(find_upwards(".", MANIFEST, ".git") or ".")
+    if root == os.path.realpath(os.path.expanduser("~")):  # it may be a repository of dotfiles
+        root = os.path.realpath(".")
+    _refuse_home(root)
+    if args.dry_run:
+        return _init(root, args)
+    with project_lock(root):
+        return _init(root, args)
+
+
+def _refuse_home(root: str) -> None:
+    if root == os.path.realpath(os.path.expanduser("~")):
+        message = "this is the home folder, whose host files are personal"
+        fix = "run this in a project; `export build --global` writes user-level files from one"
+        raise RolecastError("home-folder", message, fix)
+
+
+def _init(root: str, args: argparse.Namespace) -> Reply:
+    is_first = not os.path.exists(os.path.join(root, MANIFEST))
+    manifest, adoption = (plan_init if is_first else plan_additions)(root, args.host, args.kit)
+    if not args.dry_run:
+        write_together(root, adoption.files)
+    shown = os.path.relpath(os.path.join(root, MANIFEST))
+    lines = [f"hosts: {', '.join(manifest.hosts)}"]
+    lines += lines_of(adoption, manifest, args) if is_first else []
+    if MANIFEST in adoption.files:
+        lines.append(
+            f"{'would write' if args.dry_run else 'wrote'} {shown}" + (", with the standard kit" * args.kit)
+        )
+    else:
+        lines.append(f"{shown} is already here; `rolecast import` reads new host files")
+    hints = _reviewer_hints(manifest.values) if args.kit else []
+    lines += [*(f"hint: {hint}" for hint in hints), "next: rolecast export build"]
+    data = {"root": root, "created": is_first, **described(adoption, manifest, args), "hints": hints}
+    return Reply(data, "\n".join(lines))
+
+
+def _reviewer_hints(values: Data) -> list[str]:
+    """The program is looked for, never run."""
+    hosts = (load_host(host_id) for host_id in host_ids())
+    found = [
+        host
+        for host in hosts
+        if host.parts["import"].get("suggested_reviewer") and shutil.which(host.spec["binary"])
+    ]
+    return [
+        f"{host.title} is installed. For a second opinion in reviews, add `review: {{second_reviewer: {host.id}}}`"
+        f" to {MANIFEST}; it sends what is reviewed to that host"
+        for host in found
+        if "review" not in values
+    ]

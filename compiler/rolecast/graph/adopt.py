@@ -1,0 +1,180 @@
+"""Import: plan the source files that host files give, and write them with the lock in one step."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rolecast.base.findings import Finding
+from rolecast.base.hashing import hash_file
+from rolecast.base.model import EMPTY, Data, Host, Manifest
+from rolecast.base.outputs import File
+from rolecast.base.project import LOCK, MANIFEST
+from rolecast.graph.adopting.choosing import Choice, choose
+from rolecast.graph.adopting.fidelity import parsed, source_text
+from rolecast.graph.adopting.gathering import Gathered
+from rolecast.graph.adopting.ours import Ours
+from rolecast.graph.adopting.shared_sources import with_rules, with_servers
+from rolecast.graph.adopting.source_files import LocalSource
+from rolecast.graph.ownership import journal_path, owned, read_journal
+from rolecast.merge.shared import claims_of
+from rolecast.read.hosts import load_host
+from rolecast.read.importing.drafts import Draft, Found
+from rolecast.read.importing.origins import ORIGINS, Origin, origins_bytes, read_origins
+from rolecast.read.importing.tree import Tree
+from rolecast.read.lock import Lock, lock_bytes
+
+
+class Imported(NamedTuple):
+    """One source, and what went into it."""
+
+    kind: str
+    source: str  # below the source folder
+    found: Sequence[Found]
+    added: int = 1  # of items that are new to the source
+
+
+class Adoption(NamedTuple):
+    files: dict[str, File]  # all that is to be written, in that order
+    imported: list[Imported]
+    findings: list[Finding]
+
+    @property
+    def counts(self) -> Counter[str]:
+        return sum((Counter({one.kind: one.added}) for one in self.imported), Counter())
+
+
+def open_tree(root: str, manifest: Manifest, lock: Lock, has_source: bool) -> Tree:
+    journal = read_journal(journal_path(root, os.path.join(root, LOCK)))
+    ours = Ours(root, owned(lock, journal, lambda _: True), has_source)
+    return Tree(root, (manifest.source, manifest.build, os.path.dirname(ORIGINS)), ours)
+
+
+def plan_import(tree: Tree, gathered: Gathered, local: LocalSource, lock: Lock) -> Adoption:
+    manifest, origins = local.manifest, read_origins(tree.root)
+    hosts = [load_host(host_id, "project") for host_id in manifest.hosts]
+    known = {(origin.path, origin.hash): origin for origin in origins if local.has(origin.source)}
+
+    def is_new(founds: Iterable[Found]) -> bool:
+        return any((found.path, found.hash) not in known for found in founds)
+
+    # What was imported and has not changed since is Rolecast's own, whatever became of its source.
+    earlier = gathered.only(lambda founds: not is_new(founds))
+    again = [
+        *(found for draft in earlier.drafts for found in draft.found),
+        *(one.found for one in (*earlier.servers, *earlier.permissions)),
+    ]
+    gathered = gathered.only(is_new)
+    imported = [*_items(tree, gathered.drafts, local), *_settings(tree, gathered, local)]
+    founds = [*again, *(found for one in imported for found in one.found)]
+    taken = [found for found in founds if not found.stays and _is_listed(found, hosts)]
+    tree.findings += _unlisted(founds, hosts)
+    fresh = [_origin(one, found, local) for one in imported for found in one.found]
+    whole = {
+        origin.path
+        for origin in fresh
+        if not origin.keys and origin.kind not in ("hook", "mcp", "permissions")
+    }
+    files = dict(local.changed)
+    if fresh:
+        files[ORIGINS] = File(
+            ORIGINS, origins_bytes([*(one for one in origins if one.path not in whole), *fresh])
+        )
+    if taken and "project" in manifest.export:
+        files[LOCK] = File(
+            LOCK, lock_bytes(lock.common, lock.pins, adopted_entries(lock, taken), lock.records)
+        )
+    return Adoption(files, imported, list(dict.fromkeys(tree.findings)))
+
+
+def _existing(local: LocalSource, kinds: set[str]) -> Iterator[Choice]:
+    for source in (source for source in local.sources if source.kind in kinds):
+        item = parsed(source, source.path)
+        draft = Draft(item.kind, item.id, source.path, blocks=item.blocks, hosts=item.hosts)
+        yield Choice(local.name_of(source), draft, item, is_new=False)
+
+
+def _items(tree: Tree, drafts: Sequence[Draft], local: LocalSource) -> Iterator[Imported]:
+    kinds = {draft.kind for draft in drafts} | {"workflow" for draft in drafts if draft.kind == "skill"}
+    for source, draft, item, is_new in choose(tree, drafts, list(_existing(local, kinds)), local.manifest):
+        if is_new:
+            for name, blob in draft.assets.items():
+                local.write(f"{source.rpartition('/')[0]}/{name}", blob.content, blob.executable)
+            local.write(source, source_text(draft).encode())  # last, since it makes the folder a skill
+        elif (draft.hosts, draft.blocks) != (item.hosts, item.blocks) and local.has(source):
+            hosts = {"hosts": list(draft.hosts)} if draft.hosts != item.hosts else {}
+            local.set_keys(
+                source,
+                local.keys(source)
+                | hosts
+                | {host: block for host, block in draft.blocks.items() if block != item.blocks.get(host)},
+            )
+        if draft.found:
+            yield Imported(draft.kind, source, draft.found, int(is_new))
+
+
+def _settings(tree: Tree, gathered: Gathered, local: LocalSource) -> Iterator[Imported]:
+    for kind, settings in (("mcp", gathered.servers), ("permissions", gathered.permissions)):
+        if settings:
+            name = local.file_of(kind)
+            old = local.keys(name)
+            new = (
+                with_servers(old, settings, tree.findings)
+                if kind == "mcp"
+                else with_rules(old, settings, local.manifest)
+            )
+            if new != old:
+                local.set_keys(name, new)
+            yield Imported(kind, name, [setting.found for setting in settings], _size(new) - _size(old))
+
+
+def _size(data: Data) -> int:
+    """The number of servers or rules."""
+    return sum(
+        len(value) if isinstance(value, list) or key in ("servers", "mcpServers") else _size(value)
+        for key, value in data.items()
+        if isinstance(value, list | dict) and key != "hosts"
+    )
+
+
+def _is_listed(found: Found, hosts: Sequence[Host]) -> bool:
+    """A build would take away the files of a host that it does not write for."""
+    return any(
+        host.id == found.host
+        or found.path.rpartition("/")[2] == host.spec["instructions"]["file"]
+        or found.path.startswith(f"{host.spec['skills']['folder']}/")
+        for host in hosts
+    )
+
+
+def _unlisted(founds: Iterable[Found], hosts: Sequence[Host]) -> Iterator[Finding]:
+    for host in dict.fromkeys(
+        found.host for found in founds if not found.stays and not _is_listed(found, hosts)
+    ):
+        message = f"`{host}` is not listed, so its files stay as they are and no build updates them"
+        yield Finding(
+            MANIFEST, 1, "host-not-listed", message, "add it to `hosts`, then run `rolecast import`"
+        )
+
+
+def _origin(imported: Imported, found: Found, local: LocalSource) -> Origin:
+    origin = Origin(imported.source, imported.kind, found.host, found.path, found.hash)
+    if entry := found.entry:
+        return origin._replace(keys=entry.keys, value=entry.value, append=entry.append)
+    return origin._replace(source_hash=hash_file(local.content(imported.source)))
+
+
+def adopted_entries(lock: Lock, taken: Iterable[Found], claims: Data = EMPTY) -> tuple[Data, ...]:
+    """A file that was reached through a symlink may be written to, but is not Rolecast's to remove."""
+    entries = {entry["adopted"]: dict(entry) for entry in lock.adopted}
+    held = {path: list(some) for path, some in claims.items()}
+    for found in taken:
+        if found.entry:
+            held.setdefault(found.path, []).extend(claims_of(found.path, [found.entry]))
+        else:
+            entry = entries.setdefault(found.path, {"adopted": found.path})
+            entry |= {"files": {found.path: found.hash}} | ({"keep": True} if found.is_linked else {})
+    for path, some in held.items():
+        entry = entries.setdefault(path, {"adopted": path})
+        entry["claims"] = {path: list(dict.fromkeys([*entry.get("claims", {}).get(path, ()), *some]))}
+    return tuple(entries.values())

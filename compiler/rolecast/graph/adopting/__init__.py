@@ -1,0 +1,1 @@
+"""The steps of `init` and `import` that render or write."""

@@ -1,0 +1,189 @@
+"""Render a draft for the host that it came from, so that this host gets back the keys that it had."""
+
+from typing import Any, NamedTuple
+
+from rolecast.base.findings import ERROR, FindingError
+from rolecast.base.globs import split_commas
+from rolecast.base.model import Data, Host, Item, Manifest, Target
+from rolecast.base.outputs import File
+from rolecast.base.project import RUNTIME
+from rolecast.graph.adopting.yaml_text import dumped, with_keys
+from rolecast.merge.formats import load
+from rolecast.read.frontmatter import parse_document
+from rolecast.read.hosts import load_host
+from rolecast.read.importing.credentials import FIX, holds_secret
+from rolecast.read.importing.drafts import FOLDERS, Draft, keys_of, source_name
+from rolecast.read.items import read_item
+from rolecast.read.scan import Layer, Source
+from rolecast.read.schema import spelling
+from rolecast.read.text import decode
+from rolecast.render.items import render_item
+from rolecast.render.lookups import Detached
+from rolecast.render.notes import strip_note
+from rolecast.render.placeholders import needs_syntax
+
+_NEEDED = ("name", "description")  # a host may drop an item that lacks these, so they are never taken away
+
+
+class Native(NamedTuple):
+    keys: Data
+    body: str
+
+
+def source_text(draft: Draft) -> str:
+    keys = keys_of(draft)
+    if draft.kind == "hook":
+        return dumped(keys)
+    if draft.kind == "instructions" and not keys:
+        return draft.body
+    return draft.text if draft.text and keys == draft.typed else with_keys(keys, draft.body)
+
+
+def item_of(draft: Draft) -> Item:
+    """The draft as a build would read it. Raises FindingError for one that a build would refuse."""
+    name = source_name(draft)
+    return parsed(
+        Source(
+            draft.kind,
+            draft.name,
+            name,
+            "",
+            source_text(draft).encode(),
+            False,
+            draft.assets,
+            {},
+            Layer("", "", ""),
+        ),
+        draft.path,
+    )
+
+
+def parsed(source: Source, shown: str) -> Item:
+    item, findings = read_item(source)
+    if item is None:
+        fault = next(finding for finding in findings if finding.severity == ERROR)
+        raise FindingError(shown, *fault[1:5])
+    return item
+
+
+def native_of(path: str, content: bytes, body_key: str = "") -> Native:
+    if path.endswith(".toml"):
+        keys = load(path, content)
+        return Native(keys, decode(str(keys.pop(body_key, "")).encode(), path))
+    document = parse_document(strip_note(decode(content, path)), path)
+    return Native(document.data, document.body)
+
+
+def rendered(item: Item, host: Host, manifest: Manifest) -> Native | None:
+    """The item's own file for `host`, as that host reads it."""
+    target = Target("package", (host,), "package/", RUNTIME)
+    outputs = render_item(item._replace(hosts=()), target, Detached(manifest))
+    file = next((output for output in outputs if isinstance(output, File)), None)
+    body_key = host.spec.get(FOLDERS.get(item.kind, ""), {}).get("body_key", "")
+    return file and native_of(file.path, file.content, body_key)
+
+
+def with_syntax(draft: Draft) -> Draft:
+    """Name the host whose placeholders a command uses, unless `$ARGUMENTS` alone says the same."""
+    host_id = draft.fields.get("syntax") or draft.host
+    if draft.kind != "workflow" or not host_id:
+        return draft
+    host = load_host(host_id)
+    fields = {key: value for key, value in draft.fields.items() if key != "syntax"}
+    if not needs_syntax(draft.body, host):
+        return draft._replace(fields=fields)
+    arguments = host.spec["workflows"].get("placeholders", {}).get("arguments", {}).get("write")
+    if (
+        arguments
+        and "$ARGUMENTS" not in draft.body
+        and not needs_syntax(draft.body.replace(arguments, " "), host)
+    ):
+        return draft._replace(fields=fields, body=draft.body.replace(arguments, "$ARGUMENTS"), text="")
+    return draft._replace(fields=fields | {"syntax": host_id})
+
+
+def _same(key: str, ours: Any, theirs: Any) -> bool:
+    if key in ("tools", "skills", "allowed-tools"):
+        ours, theirs = (split_commas(one) if isinstance(one, str) else one for one in (ours, theirs))
+    elif key == "argument-hint" and isinstance(theirs, list):
+        return ours is not None
+    elif isinstance(ours, str) and isinstance(theirs, str):
+        return ours.split() == theirs.split()
+    return bool(ours == theirs)
+
+
+def differences(ours: Data, theirs: Data) -> dict[str, Any]:
+    """The block that turns the keys `ours` into `theirs`."""
+    spelt = {spelling(key): key for key in ours}
+    block = {}
+    for key, value in theirs.items():
+        if not _same(spelling(key), ours.get(known := spelt.pop(spelling(key), key)), value):
+            block[known] = value
+    return block | {key: None for key in spelt.values() if key not in _NEEDED}
+
+
+def pinned(draft: Draft, copy: Draft, item: Item, manifest: Manifest) -> Draft:
+    """`draft`, with a block for all that the host of `copy` would otherwise lose."""
+    if (
+        not copy.host
+        or draft.kind not in ("role", "workflow", "rule", "skill")
+        or "directory" in draft.fields
+    ):
+        return draft
+    if draft.kind == "skill":
+        block = dict(copy.native)
+    elif (
+        draft is copy
+        and draft.kind != "rule"
+        and copy.native == draft.fields
+        and item.id == draft.fields.get("name", item.id)
+        and copy.native.keys() <= set(_NEEDED)
+    ):
+        block = {}  # every host that has these keys takes them as they are
+    else:
+        ours = rendered(item, load_host(copy.host), manifest)
+        block = differences(ours.keys, copy.native) if ours else {}
+        if draft.kind == "rule" or draft.kind != copy.kind:
+            block = {key: value for key, value in block.items() if value is not None}
+    if holds_secret({key: value for key, value in block.items() if key not in _NEEDED}):
+        raise FindingError(copy.path, 1, "literal-secret", "its frontmatter holds a secret", FIX)
+    block = {**draft.blocks.get(copy.host, {}), **block}
+    return draft._replace(blocks={**draft.blocks, copy.host: block}) if block else draft
+
+
+def is_copy(item: Item, other: Draft, manifest: Manifest) -> bool:
+    """Whether `other` says what `item` says. Its keys may differ where its host's block can hold them."""
+    if {asset.name: asset.content for asset in item.assets} != {
+        name: blob.content for name, blob in other.assets.items()
+    }:
+        # A host without commands gets a workflow as a skill, at times with a file of its own beside it.
+        if item.kind == other.kind:
+            return False
+    if item.kind == other.kind and item.body.strip() == other.body.strip():
+        theirs = item_of(other).fields
+        if item.kind in ("skill", "rule") and not other.host:
+            return item.fields == theirs
+        compared = {"skill": item.fields.keys() | theirs.keys(), "rule": ("directory", "manual")}.get(
+            item.kind, ()
+        )
+        is_scoped_alike = bool(item.fields.get("paths")) == bool(theirs.get("paths"))
+        if (
+            all(item.fields.get(key) == theirs.get(key) for key in compared)
+            and is_scoped_alike
+            and "paths" not in theirs
+        ):
+            return item.fields.get("syntax") == theirs.get("syntax") or _renders_as(item, other, manifest)
+    return _renders_as(item, other, manifest)
+
+
+def _renders_as(item: Item, other: Draft, manifest: Manifest) -> bool:
+    if not other.host or item.kind == "instructions" or "directory" in item.fields:
+        return False
+    host = load_host(other.host)
+    ours, theirs = rendered(item, host, manifest), rendered(item_of(other), host, manifest)
+    if not ours or not theirs or ours.body.strip() != theirs.body.strip():
+        return False
+    if other.kind == "rule":
+        scope = (host.spec["rules"]["globs"]["key"], *host.spec["rules"]["always"])
+        return all(ours.keys.get(key) == theirs.keys.get(key) for key in scope)
+    return other.kind != "skill" or not differences(ours.keys, theirs.keys)

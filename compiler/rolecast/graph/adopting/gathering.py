@@ -1,0 +1,55 @@
+"""Gather all that a project's host files, and other tools' source trees, hold."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from rolecast.base.hashing import hash_data
+from rolecast.read.importing.documents import document_drafts
+from rolecast.read.importing.drafts import Draft, Found, Setting
+from rolecast.read.importing.hooks import hook_drafts
+from rolecast.read.importing.instructions import instruction_drafts
+from rolecast.read.importing.peers import Peer
+from rolecast.read.importing.permissions import permission_settings
+from rolecast.read.importing.rulesync import read_rulesync
+from rolecast.read.importing.servers import server_settings
+from rolecast.read.importing.tree import Tree
+from rolecast.read.importing.wazir import read_wazir
+
+
+class Gathered(NamedTuple):
+    peers: list[Peer]
+    drafts: list[Draft]
+    servers: list[Setting]
+    permissions: list[Setting]
+
+    def only(self, wanted: Callable[[Iterable[Found]], bool]) -> "Gathered":
+        return self._replace(
+            drafts=[draft for draft in self.drafts if wanted(draft.found)],
+            servers=[server for server in self.servers if wanted([server.found])],
+            permissions=[rule for rule in self.permissions if wanted([rule.found])],
+        )
+
+
+def gather(tree: Tree) -> Gathered:
+    """Another tool's source comes first: the host files are then copies of it."""
+    peers = [peer for read in (read_rulesync, read_wazir) if (peer := read(tree))]
+    servers = [*(server for peer in peers for server in peer.servers), *server_settings(tree)]
+    rules = [*(rule for peer in peers for rule in peer.permissions), *permission_settings(tree)]
+    drafts = [
+        *(draft for peer in peers for draft in peer.drafts),
+        *instruction_drafts(tree, [folder for peer in peers for folder in peer.folders]),
+        *document_drafts(tree, list(dict.fromkeys(server.name for server in servers))),
+        *hook_drafts(tree),
+    ]
+    drafts = [
+        draft if draft.kind != "hook" else draft._replace(found=(_told_apart(draft.found[0], draft.blocks),))
+        for draft in drafts
+    ]
+    servers, rules = (
+        [one._replace(found=_told_apart(one.found, one[:2])) for one in some] for some in (servers, rules)
+    )
+    return Gathered(peers, drafts, servers, rules)
+
+
+def _told_apart(found: Found, content: Any) -> Found:
+    return found if found.hash else found._replace(hash=hash_data(content))

@@ -1,0 +1,208 @@
+"""A host's rules, agents, commands and skills as drafts."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from rolecast.base.findings import Finding
+from rolecast.base.globs import split_commas
+from rolecast.base.limits import ASSET_BYTES
+from rolecast.base.model import Data
+from rolecast.base.names import slug
+from rolecast.read.frontmatter import parse_document
+from rolecast.read.importing.credentials import refuse_token
+from rolecast.read.importing.drafts import Draft
+from rolecast.read.importing.places import Place, extras, places, ranked_hosts
+from rolecast.read.importing.role_tools import tools_of
+from rolecast.read.importing.tree import Tree
+from rolecast.read.schema import schema_of, spelling
+from rolecast.read.text import decode
+from rolecast.read.tools import tier_of
+
+_NOT_AN_ITEM = re.compile(r"(.*/)?(\..*|README\.md|.*\.local\.\w+)", re.IGNORECASE)
+_SKILL = "/skill.md"
+
+
+def document_drafts(tree: Tree, servers: Collection[str]) -> Iterator[Draft]:
+    taken: set[str] = set()
+    for place in places():
+        if place.kind == "skill":
+            yield from skill_drafts(tree, place.folder, place)
+            continue
+        skipped = extras(place.host).get("roles", {}).get("skips", "/") if place.kind == "role" else "/"
+        for path in tree.below(place.folder):
+            name = path[len(place.folder) + 1 :]
+            if path in taken or not name.endswith(place.suffix) or _NOT_AN_ITEM.fullmatch(name):
+                continue
+            taken.add(path)
+            if not tree.is_generated(path) and not name.startswith(skipped):
+                yield from tree.attempt(partial(_read, tree, place, path, servers))
+    for host in ranked_hosts():
+        for path in extras(host).get("rule_files", ()):
+            yield from tree.attempt(partial(_rule_file, tree, path, host.id), tree.has(path))
+
+
+def markdown_draft(tree: Tree, kind: str, name: str, path: str) -> Draft:
+    """A Markdown file with its frontmatter as `native`, and no keys of the source format yet."""
+    blob = tree.blob(path)
+    text = tree.text(path, blob)
+    keys, _, body, _ = parse_document(text, path)
+    found = tree.found(path, blob)
+    return Draft(kind, name, path, body=body, native=_given(keys), text=text, typed=keys, found=(found,))
+
+
+def _given(keys: Data) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None and value != ""}
+
+
+def _from(draft: Draft, place: Place) -> Draft:
+    found = tuple(one._replace(host=place.host.id, stays=place.stays) for one in draft.found)
+    return draft._replace(host=place.host.id, readers=place.readers, found=found)
+
+
+def _read(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draft | None:
+    draft = read_document(tree, place, path, servers)
+    # Hosts pass over Markdown without frontmatter among their agents: it is notes, or a shared part.
+    needs_keys = place.kind == "role" and not place.spec.get("named_by_file")
+    return draft if draft.native or not needs_keys else None
+
+
+def read_document(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draft:
+    name = path[len(place.folder) + 1 :].removesuffix(place.suffix)
+    if place.suffix == ".toml":
+        blob = tree.blob(path)
+        keys = _given(tree.ours.load_settings(path, tree.text(path, blob).encode()))
+        body = decode(str(keys.pop(place.spec["body_key"], "")).encode(), path)
+        found = tree.found(path, blob)
+        draft = Draft(place.kind, name, path, body=body, native=keys, found=(found,))
+    else:
+        draft = markdown_draft(tree, place.kind, name, path)
+    return in_source_terms(_from(draft, place), place, servers, tree.findings)
+
+
+def in_source_terms(draft: Draft, place: Place, servers: Collection[str], findings: list[Finding]) -> Draft:
+    if draft.kind == "role":
+        return _role(draft, place, servers, findings)
+    return {"rule": _rule, "workflow": _workflow, "skill": _skill}[draft.kind](draft, place)
+
+
+def _value(keys: Data, name: str) -> Any:
+    return next((keys[key] for key in keys if spelling(key) == spelling(name)), None) if name else None
+
+
+def _texts(keys: Data, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if isinstance(value := _value(keys, name), str)}
+
+
+def _role(draft: Draft, place: Place, servers: Collection[str], findings: list[Finding]) -> Draft:
+    keys, host = draft.native, place.host
+    file_name = draft.name if place.spec.get("named_by_file") else draft.name.rpartition("/")[2]
+    name = slug(str(_value(keys, "name") or file_name))
+    fields = {"name": name} if _value(keys, "name") else {}
+    fields |= _texts(keys, "description")
+    tools, kept = tools_of(keys, host, servers)
+    if tools is not None:
+        fields["tools"] = tools
+    if isinstance(model := keys.get("model"), str) and tier_of(model):
+        fields["model"] = model
+    elif model:
+        kept += map(str, model if isinstance(model, list) else [model])
+    if skills := _value(keys, place.spec.get("skills_key", "")):
+        fields["skills"] = skills
+    if kept:
+        message = (
+            f"only {host.title} gets {', '.join(f'`{word}`' for word in kept)}: no other host has an equal"
+        )
+        fix = "give the role capabilities in `tools`, and a tier in `model`"
+        findings.append(Finding(draft.path, 1, "kept-for-host", message, fix, host=host.id))
+    return draft._replace(name=name, fields=fields)
+
+
+def _workflow(draft: Draft, place: Place) -> Draft:
+    fields = _texts(draft.native, "description", "argument-hint")
+    if role := _value(draft.native, place.spec.get("role_key", "")):
+        fields["role"] = str(role)
+    # Without this, another host's model could start what its author kept for people.
+    if "disable-model-invocation" in schema_of("workflow")["properties"]:
+        fields |= {key: True for key in ["disable-model-invocation"] if draft.native.get(key) is True}
+    return draft._replace(fields=fields)
+
+
+def _holds(keys: Data, wanted: Data | None) -> bool:
+    given = {key: spelling(str(_value(keys, key))) for key in wanted or ()}
+    return bool(wanted) and given == {key: spelling(str(value)) for key, value in (wanted or {}).items()}
+
+
+def _rule(draft: Draft, place: Place) -> Draft:
+    keys, spec = draft.native, place.spec
+    globs_key = spec["globs"]["key"]
+    written = _value(keys, globs_key) or []
+    globs = [
+        glob
+        for text in (written if isinstance(written, list) else [written])
+        for glob in split_commas(str(text))
+    ]
+    fields = _texts(keys, "description")
+    is_manual = any(_holds(keys, spec.get(scope)) for scope in ("manual", "manual_with_description"))
+    if _holds(keys, spec["always"]):
+        globs_key = ""  # globs beside it mean nothing, and go back to the host as they are
+    elif globs and (not is_manual or spec["manual"] == spec["scoped"]):
+        fields["paths"] = globs
+    elif "manual" in spec:
+        fields["manual"] = True
+    # A host may need its scope spelt otherwise than the user did, so the writer has the last word on it.
+    scope = {spelling(key) for key in (globs_key, *spec["always"])}
+    return draft._replace(
+        fields=fields, native={k: v for k, v in keys.items() if spelling(k) not in scope}, text=""
+    )
+
+
+def _rule_file(tree: Tree, path: str, host: str) -> Draft | None:
+    if tree.is_generated(path):
+        return None
+    draft = markdown_draft(tree, "rule", slug(path), path)
+    found = (draft.found[0]._replace(host=host),)
+    return draft._replace(host=host, readers=(host,), found=found) if draft.body.strip() else None
+
+
+def _skill(draft: Draft, place: Place) -> Draft:
+    known = {spelling(key) for key in schema_of("skill")["properties"]} - {"hosts"}
+    fields = {key: value for key, value in draft.native.items() if spelling(key) in known}
+    return draft._replace(fields=fields, native={k: v for k, v in draft.native.items() if k not in fields})
+
+
+def skill_drafts(tree: Tree, folder: str, place: Place | None = None) -> Iterator[Draft]:
+    """Each outermost folder with a SKILL.md. Without `place` they stay as `markdown_draft` gives them."""
+    paths = tree.below(folder)
+    skills: dict[str, list[str]] = {}
+    for path in sorted((path for path in paths if path.lower().endswith(_SKILL)), key=len):
+        if "/." not in path[len(folder) :] and path.rpartition("/")[0] != folder and not _owner(path, skills):
+            skills[path.rpartition("/")[0]] = [path]
+    for path in paths:
+        if (owner := _owner(path, skills)) and path != skills[owner][0]:
+            skills[owner].append(path)
+    for files in sorted(skills.values()):
+        if not tree.is_generated(files[0]):
+            for draft in tree.attempt(partial(_read_skill, tree, files)):
+                yield _skill(_from(draft, place), place) if place else draft
+
+
+def _owner(path: str, skills: Collection[str]) -> str:
+    while path and path not in skills:
+        path = path.rpartition("/")[0]
+    return path
+
+
+def _read_skill(tree: Tree, files: Sequence[str]) -> Draft:
+    folder = files[0].rpartition("/")[0]
+    draft = markdown_draft(tree, "skill", folder.rpartition("/")[2], files[0])
+    assets, found = {}, list(draft.found)
+    for path in files[1:]:
+        try:
+            blob = assets[path[len(folder) + 1 :]] = tree.blob(path, ASSET_BYTES)
+        except FileNotFoundError:
+            continue
+        refuse_token(path, blob.content)
+        found.append(tree.found(path, blob))
+    return draft._replace(assets=assets, found=tuple(found))

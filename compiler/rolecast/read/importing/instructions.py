@@ -1,0 +1,123 @@
+"""Instruction files, at the top and nested, as drafts: each distinct text once, for the hosts that read it."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rolecast.base.findings import Finding
+from rolecast.base.model import Host
+from rolecast.read.hosts import overlay
+from rolecast.read.importing.credentials import refuse_token
+from rolecast.read.importing.drafts import Draft, Found
+from rolecast.read.importing.places import extras, places, ranked_hosts
+from rolecast.read.importing.tree import Tree
+from rolecast.read.text import decode
+
+_POINTER = re.compile(r"^[ \t]*@(\S+)[ \t]*\n|(?s:^[ \t]*```.*?^[ \t]*```)", re.MULTILINE)
+# A build would write into these, and they are someone else's text or a test's data.
+_NOT_OURS = frozenset({"vendor", "third_party", "third-party", "fixtures", "__fixtures__", "testdata"})
+
+
+class _File(NamedTuple):
+    path: str
+    text: str  # the user's own, without pointers to the other instruction files
+    points_to: tuple[str, ...]
+    found: Found
+
+
+def _names(host: Host, nested: bool) -> tuple[list[str], list[str]]:
+    """The host's own files in a folder, and the other hosts' that it reads too."""
+    spec = host.spec["instructions"]
+    if nested:
+        spec = overlay(spec, spec.get("nested", {}))
+    own = [spec["file"], *(() if nested else extras(host).get("instructions", ()))]
+    return own, [name for name in spec.get("also_reads", ()) if name not in own]
+
+
+def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
+    """`closed` has the folders in which a file of that name is no instruction."""
+    nested = {name for host in ranked_hosts() for name in _names(host, True)[0]}
+    at_top = dict.fromkeys(name for host in ranked_hosts() for name in _names(host, False)[0])
+    skills = (path.removesuffix("SKILL.md") for path in tree.paths if path.endswith("/SKILL.md"))
+    inside = (*(f"{folder}/" for folder in (*closed, *(place.folder for place in places()))), *skills)
+    folders = {"": [name for name in at_top if tree.has(name)]}
+    for path in tree.paths:
+        folder, _, name = path.rpartition("/")
+        if name not in nested or not folder or path in at_top or path.startswith(inside):
+            continue
+        if _NOT_OURS.isdisjoint(folder.split("/")):
+            folders.setdefault(folder, []).extend([path] * tree.has(path))
+        else:
+            fix = f"if it is yours, write a rule with `directory: {folder}`"
+            tree.findings.append(
+                Finding(path, 1, "foreign-folder", "not imported: vendored or test data", fix)
+            )
+    for folder, paths in folders.items():
+        files = {path: file for path in paths for file in tree.attempt(partial(_read, tree, path, paths))}
+        yield from _drafts(folder, files)
+
+
+def _read(tree: Tree, path: str, siblings: Sequence[str]) -> _File | None:
+    if tree.is_generated(path):
+        return None
+    blob, points_to = tree.blob(path), []
+    content = tree.ours.users_part(tree.real(path) or path, blob.content)
+    refuse_token(path, content)
+
+    def without_pointer(line: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), line[1] or "."))
+        if target in siblings and target != path:
+            points_to.append(target)
+            return ""
+        return line[0]
+
+    text = _POINTER.sub(without_pointer, decode(content, path)).strip("\n")
+    if any(path in extras(host).get("instructions", ()) for host in ranked_hosts()):
+        text = re.sub(r"(?<!\S)@\.\./", "@", text)  # in source, an import starts from the project's top
+    found = tree.found(path, blob)
+    return _File(path, f"{text}\n" if text.strip() else "", tuple(points_to), found)
+
+
+def _loaded(path: str, files: Mapping[str, _File]) -> list[str]:
+    """The file, and those that it pulls in."""
+    paths = [path] if path in files else []
+    for one in paths:
+        paths += [other for other in files[one].points_to if other in files and other not in paths]
+    return paths
+
+
+def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
+    def texts_in(names: Sequence[str]) -> list[str]:
+        paths = (path for name in names for path in _loaded(posixpath.join(folder, name), files))
+        return [files[path].text for path in paths if files[path].text]
+
+    names = {host.id: _names(host, bool(folder)) for host in ranked_hosts()}
+    owners = {
+        posixpath.join(folder, name): host for host, (own, _) in reversed(names.items()) for name in own
+    }
+    readers: dict[str, dict[str, None]] = defaultdict(dict)  # by text
+    for host, (own, _) in names.items():
+        for text in texts_in(own):
+            readers[text][host] = None
+    if not readers:
+        return
+    # The text that most hosts have also goes to those that read it anyway, and to those that have none.
+    ranked = sorted(readers, key=lambda text: -len(readers[text]))
+    for host, (own, others) in names.items():
+        if ranked[0] in texts_in(others) or not texts_in(own):
+            readers[ranked[0]][host] = None
+    for text in ranked:
+        mine = [file for file in files.values() if file.text == text]
+        pointers = [file for file in files.values() if not file.text and file.points_to and text == ranked[0]]
+        found = tuple(file.found._replace(host=owners[file.path]) for file in (*mine, *pointers))
+        hosts = () if len(readers[text]) == len(ranked_hosts()) else tuple(readers[text])
+        draft = Draft("instructions", "instructions", mine[0].path, body=text, hosts=hosts, found=found)
+        draft = draft._replace(host=found[0].host, readers=tuple(readers[text]))
+        if folder:
+            # The reader passes over hidden names.
+            name = re.sub(r"(^|/)\.+", r"\1", folder) + "/instructions"
+            draft = draft._replace(kind="rule", name=name, fields={"directory": folder})
+        yield draft

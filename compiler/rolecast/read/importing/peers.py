@@ -1,0 +1,16 @@
+"""What another tool's source tree gives."""
+
+from typing import NamedTuple
+
+from rolecast.base.model import EMPTY, Data
+from rolecast.read.importing.drafts import Draft, Setting
+
+
+class Peer(NamedTuple):
+    title: str
+    folders: tuple[str, ...]  # its sources and packages, in which no file is a host's
+    hosts: list[str]
+    drafts: list[Draft]
+    servers: tuple[Setting, ...] = ()
+    permissions: tuple[Setting, ...] = ()
+    manifest: Data = EMPTY

@@ -1,0 +1,8 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 7
+marks: [.agent/, .agents/rules/, .agents/workflows/, .agents/agents/, .agents/hooks.json, .agents/mcp_config.json]
+rulesync: [antigravity, antigravity-cli, antigravity-ide]
+places:
+  - {kind: rule, folder: .agent/rules, suffix: .md}
+  - {kind: workflow, folder: .agent/workflows, suffix: .md}
+  - {kind: skill, folder: .agent/skills}

@@ -1,0 +1,11 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 1 # its files say the most, so of identical copies this one is kept
+marks: [CLAUDE.md, .claude/, .mcp.json]
+rulesync: [claudecode, claudecode-legacy]
+instructions: [.claude/CLAUDE.md]
+roles:
+  writes_source_tools: true
+  denied_tools_key: disallowedTools
+# What a hook's script may use that no other host supplies.
+hook_needs_host: 'transcript_path|last_assistant_message|permission_mode|CLAUDE_(?!PROJECT_DIR)[A-Z]|~/|\$HOME'
+is_default: true # listed when nothing shows which hosts a project uses

@@ -1,0 +1,10 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 6
+marks: [AGENTS.md, .codex/, .agents/skills/]
+rulesync: [codexcli]
+roles:
+  read_only: {sandbox_mode: read-only}
+hooks: [.codex/config.toml]
+permissions: [.codex/rules/*.rules]
+suggested_reviewer: true
+is_default: true # listed when nothing shows which hosts a project uses

@@ -1,0 +1,15 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 3
+marks: [.github/copilot-instructions.md, .github/instructions/, .github/agents/, .github/skills/, .github/prompts/,
+        .github/chatmodes/, .github/hooks/*.json, .github/mcp.json, .github/copilot/]
+rulesync: [copilot, copilotcli]
+# `stays`: only VS Code reads these, and no output would replace them there.
+places:
+  - {kind: role, folder: .github/agents, suffix: .md}
+  - {kind: role, folder: .github/chatmodes, suffix: .chatmode.md, stays: true}
+  - {kind: workflow, folder: .github/prompts, suffix: .prompt.md, stays: true}
+roles:
+  tools: {view: read, grep: search, glob: search, codebase: search, usages: search, editFiles: edit, bash: shell,
+          shell: shell, runCommands: shell, fetch: web, task: agents}
+hooks: [.github/hooks/*.json, .github/copilot/settings.json]
+servers: [{file: .vscode/mcp.json, table: servers, stays: true, variables: {reference: "${env:NAME}"}}]

@@ -1,0 +1,5 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 5
+marks: [.cursor/, .cursorrules]
+rulesync: [cursor]
+rule_files: [.cursorrules]

@@ -1,0 +1,9 @@
+# What `init` and `import` need beyond the other descriptors. docs/adopting.md describes the keys.
+rank: 2
+marks: [GEMINI.md, .gemini/]
+not_marks: [.gemini/config.yaml, .gemini/styleguide.md] # these belong to the pull-request reviewer
+rulesync: [geminicli]
+roles:
+  skips: _
+  tools: {read_many_files: read, search_file_content: search}
+permissions: [.gemini/policies/*.toml]

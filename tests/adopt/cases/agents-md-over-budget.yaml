@@ -1,0 +1,610 @@
+expect: |
+  Each file is under 32 KiB but root plus `depot/` is over it, so export for Codex warns with the byte count and names the file that would be cut.
+  The compiler itself truncates nothing.
+files:
+  AGENTS.md: |
+    # Bays
+
+    - Bay 000: stack crates two high and keep the aisle clear.
+    - Bay 001: stack crates two high and keep the aisle clear.
+    - Bay 002: stack crates two high and keep the aisle clear.
+    - Bay 003: stack crates two high and keep the aisle clear.
+    - Bay 004: stack crates two high and keep the aisle clear.
+    - Bay 005: stack crates two high and keep the aisle clear.
+    - Bay 006: stack crates two high and keep the aisle clear.
+    - Bay 007: stack crates two high and keep the aisle clear.
+    - Bay 008: stack crates two high and keep the aisle clear.
+    - Bay 009: stack crates two high and keep the aisle clear.
+    - Bay 010: stack crates two high and keep the aisle clear.
+    - Bay 011: stack crates two high and keep the aisle clear.
+    - Bay 012: stack crates two high and keep the aisle clear.
+    - Bay 013: stack crates two high and keep the aisle clear.
+    - Bay 014: stack crates two high and keep the aisle clear.
+    - Bay 015: stack crates two high and keep the aisle clear.
+    - Bay 016: stack crates two high and keep the aisle clear.
+    - Bay 017: stack crates two high and keep the aisle clear.
+    - Bay 018: stack crates two high and keep the aisle clear.
+    - Bay 019: stack crates two high and keep the aisle clear.
+    - Bay 020: stack crates two high and keep the aisle clear.
+    - Bay 021: stack crates two high and keep the aisle clear.
+    - Bay 022: stack crates two high and keep the aisle clear.
+    - Bay 023: stack crates two high and keep the aisle clear.
+    - Bay 024: stack crates two high and keep the aisle clear.
+    - Bay 025: stack crates two high and keep the aisle clear.
+    - Bay 026: stack crates two high and keep the aisle clear.
+    - Bay 027: stack crates two high and keep the aisle clear.
+    - Bay 028: stack crates two high and keep the aisle clear.
+    - Bay 029: stack crates two high and keep the aisle clear.
+    - Bay 030: stack crates two high and keep the aisle clear.
+    - Bay 031: stack crates two high and keep the aisle clear.
+    - Bay 032: stack crates two high and keep the aisle clear.
+    - Bay 033: stack crates two high and keep the aisle clear.
+    - Bay 034: stack crates two high and keep the aisle clear.
+    - Bay 035: stack crates two high and keep the aisle clear.
+    - Bay 036: stack crates two high and keep the aisle clear.
+    - Bay 037: stack crates two high and keep the aisle clear.
+    - Bay 038: stack crates two high and keep the aisle clear.
+    - Bay 039: stack crates two high and keep the aisle clear.
+    - Bay 040: stack crates two high and keep the aisle clear.
+    - Bay 041: stack crates two high and keep the aisle clear.
+    - Bay 042: stack crates two high and keep the aisle clear.
+    - Bay 043: stack crates two high and keep the aisle clear.
+    - Bay 044: stack crates two high and keep the aisle clear.
+    - Bay 045: stack crates two high and keep the aisle clear.
+    - Bay 046: stack crates two high and keep the aisle clear.
+    - Bay 047: stack crates two high and keep the aisle clear.
+    - Bay 048: stack crates two high and keep the aisle clear.
+    - Bay 049: stack crates two high and keep the aisle clear.
+    - Bay 050: stack crates two high and keep the aisle clear.
+    - Bay 051: stack crates two high and keep the aisle clear.
+    - Bay 052: stack crates two high and keep the aisle clear.
+    - Bay 053: stack crates two high and keep the aisle clear.
+    - Bay 054: stack crates two high and keep the aisle clear.
+    - Bay 055: stack crates two high and keep the aisle clear.
+    - Bay 056: stack crates two high and keep the aisle clear.
+    - Bay 057: stack crates two high and keep the aisle clear.
+    - Bay 058: stack crates two high and keep the aisle clear.
+    - Bay 059: stack crates two high and keep the aisle clear.
+    - Bay 060: stack crates two high and keep the aisle clear.
+    - Bay 061: stack crates two high and keep the aisle clear.
+    - Bay 062: stack crates two high and keep the aisle clear.
+    - Bay 063: stack crates two high and keep the aisle clear.
+    - Bay 064: stack crates two high and keep the aisle clear.
+    - Bay 065: stack crates two high and keep the aisle clear.
+    - Bay 066: stack crates two high and keep the aisle clear.
+    - Bay 067: stack crates two high and keep the aisle clear.
+    - Bay 068: stack crates two high and keep the aisle clear.
+    - Bay 069: stack crates two high and keep the aisle clear.
+    - Bay 070: stack crates two high and keep the aisle clear.
+    - Bay 071: stack crates two high and keep the aisle clear.
+    - Bay 072: stack crates two high and keep the aisle clear.
+    - Bay 073: stack crates two high and keep the aisle clear.
+    - Bay 074: stack crates two high and keep the aisle clear.
+    - Bay 075: stack crates two high and keep the aisle clear.
+    - Bay 076: stack crates two high and keep the aisle clear.
+    - Bay 077: stack crates two high and keep the aisle clear.
+    - Bay 078: stack crates two high and keep the aisle clear.
+    - Bay 079: stack crates two high and keep the aisle clear.
+    - Bay 080: stack crates two high and keep the aisle clear.
+    - Bay 081: stack crates two high and keep the aisle clear.
+    - Bay 082: stack crates two high and keep the aisle clear.
+    - Bay 083: stack crates two high and keep the aisle clear.
+    - Bay 084: stack crates two high and keep the aisle clear.
+    - Bay 085: stack crates two high and keep the aisle clear.
+    - Bay 086: stack crates two high and keep the aisle clear.
+    - Bay 087: stack crates two high and keep the aisle clear.
+    - Bay 088: stack crates two high and keep the aisle clear.
+    - Bay 089: stack crates two high and keep the aisle clear.
+    - Bay 090: stack crates two high and keep the aisle clear.
+    - Bay 091: stack crates two high and keep the aisle clear.
+    - Bay 092: stack crates two high and keep the aisle clear.
+    - Bay 093: stack crates two high and keep the aisle clear.
+    - Bay 094: stack crates two high and keep the aisle clear.
+    - Bay 095: stack crates two high and keep the aisle clear.
+    - Bay 096: stack crates two high and keep the aisle clear.
+    - Bay 097: stack crates two high and keep the aisle clear.
+    - Bay 098: stack crates two high and keep the aisle clear.
+    - Bay 099: stack crates two high and keep the aisle clear.
+    - Bay 100: stack crates two high and keep the aisle clear.
+    - Bay 101: stack crates two high and keep the aisle clear.
+    - Bay 102: stack crates two high and keep the aisle clear.
+    - Bay 103: stack crates two high and keep the aisle clear.
+    - Bay 104: stack crates two high and keep the aisle clear.
+    - Bay 105: stack crates two high and keep the aisle clear.
+    - Bay 106: stack crates two high and keep the aisle clear.
+    - Bay 107: stack crates two high and keep the aisle clear.
+    - Bay 108: stack crates two high and keep the aisle clear.
+    - Bay 109: stack crates two high and keep the aisle clear.
+    - Bay 110: stack crates two high and keep the aisle clear.
+    - Bay 111: stack crates two high and keep the aisle clear.
+    - Bay 112: stack crates two high and keep the aisle clear.
+    - Bay 113: stack crates two high and keep the aisle clear.
+    - Bay 114: stack crates two high and keep the aisle clear.
+    - Bay 115: stack crates two high and keep the aisle clear.
+    - Bay 116: stack crates two high and keep the aisle clear.
+    - Bay 117: stack crates two high and keep the aisle clear.
+    - Bay 118: stack crates two high and keep the aisle clear.
+    - Bay 119: stack crates two high and keep the aisle clear.
+    - Bay 120: stack crates two high and keep the aisle clear.
+    - Bay 121: stack crates two high and keep the aisle clear.
+    - Bay 122: stack crates two high and keep the aisle clear.
+    - Bay 123: stack crates two high and keep the aisle clear.
+    - Bay 124: stack crates two high and keep the aisle clear.
+    - Bay 125: stack crates two high and keep the aisle clear.
+    - Bay 126: stack crates two high and keep the aisle clear.
+    - Bay 127: stack crates two high and keep the aisle clear.
+    - Bay 128: stack crates two high and keep the aisle clear.
+    - Bay 129: stack crates two high and keep the aisle clear.
+    - Bay 130: stack crates two high and keep the aisle clear.
+    - Bay 131: stack crates two high and keep the aisle clear.
+    - Bay 132: stack crates two high and keep the aisle clear.
+    - Bay 133: stack crates two high and keep the aisle clear.
+    - Bay 134: stack crates two high and keep the aisle clear.
+    - Bay 135: stack crates two high and keep the aisle clear.
+    - Bay 136: stack crates two high and keep the aisle clear.
+    - Bay 137: stack crates two high and keep the aisle clear.
+    - Bay 138: stack crates two high and keep the aisle clear.
+    - Bay 139: stack crates two high and keep the aisle clear.
+    - Bay 140: stack crates two high and keep the aisle clear.
+    - Bay 141: stack crates two high and keep the aisle clear.
+    - Bay 142: stack crates two high and keep the aisle clear.
+    - Bay 143: stack crates two high and keep the aisle clear.
+    - Bay 144: stack crates two high and keep the aisle clear.
+    - Bay 145: stack crates two high and keep the aisle clear.
+    - Bay 146: stack crates two high and keep the aisle clear.
+    - Bay 147: stack crates two high and keep the aisle clear.
+    - Bay 148: stack crates two high and keep the aisle clear.
+    - Bay 149: stack crates two high and keep the aisle clear.
+    - Bay 150: stack crates two high and keep the aisle clear.
+    - Bay 151: stack crates two high and keep the aisle clear.
+    - Bay 152: stack crates two high and keep the aisle clear.
+    - Bay 153: stack crates two high and keep the aisle clear.
+    - Bay 154: stack crates two high and keep the aisle clear.
+    - Bay 155: stack crates two high and keep the aisle clear.
+    - Bay 156: stack crates two high and keep the aisle clear.
+    - Bay 157: stack crates two high and keep the aisle clear.
+    - Bay 158: stack crates two high and keep the aisle clear.
+    - Bay 159: stack crates two high and keep the aisle clear.
+    - Bay 160: stack crates two high and keep the aisle clear.
+    - Bay 161: stack crates two high and keep the aisle clear.
+    - Bay 162: stack crates two high and keep the aisle clear.
+    - Bay 163: stack crates two high and keep the aisle clear.
+    - Bay 164: stack crates two high and keep the aisle clear.
+    - Bay 165: stack crates two high and keep the aisle clear.
+    - Bay 166: stack crates two high and keep the aisle clear.
+    - Bay 167: stack crates two high and keep the aisle clear.
+    - Bay 168: stack crates two high and keep the aisle clear.
+    - Bay 169: stack crates two high and keep the aisle clear.
+    - Bay 170: stack crates two high and keep the aisle clear.
+    - Bay 171: stack crates two high and keep the aisle clear.
+    - Bay 172: stack crates two high and keep the aisle clear.
+    - Bay 173: stack crates two high and keep the aisle clear.
+    - Bay 174: stack crates two high and keep the aisle clear.
+    - Bay 175: stack crates two high and keep the aisle clear.
+    - Bay 176: stack crates two high and keep the aisle clear.
+    - Bay 177: stack crates two high and keep the aisle clear.
+    - Bay 178: stack crates two high and keep the aisle clear.
+    - Bay 179: stack crates two high and keep the aisle clear.
+    - Bay 180: stack crates two high and keep the aisle clear.
+    - Bay 181: stack crates two high and keep the aisle clear.
+    - Bay 182: stack crates two high and keep the aisle clear.
+    - Bay 183: stack crates two high and keep the aisle clear.
+    - Bay 184: stack crates two high and keep the aisle clear.
+    - Bay 185: stack crates two high and keep the aisle clear.
+    - Bay 186: stack crates two high and keep the aisle clear.
+    - Bay 187: stack crates two high and keep the aisle clear.
+    - Bay 188: stack crates two high and keep the aisle clear.
+    - Bay 189: stack crates two high and keep the aisle clear.
+    - Bay 190: stack crates two high and keep the aisle clear.
+    - Bay 191: stack crates two high and keep the aisle clear.
+    - Bay 192: stack crates two high and keep the aisle clear.
+    - Bay 193: stack crates two high and keep the aisle clear.
+    - Bay 194: stack crates two high and keep the aisle clear.
+    - Bay 195: stack crates two high and keep the aisle clear.
+    - Bay 196: stack crates two high and keep the aisle clear.
+    - Bay 197: stack crates two high and keep the aisle clear.
+    - Bay 198: stack crates two high and keep the aisle clear.
+    - Bay 199: stack crates two high and keep the aisle clear.
+    - Bay 200: stack crates two high and keep the aisle clear.
+    - Bay 201: stack crates two high and keep the aisle clear.
+    - Bay 202: stack crates two high and keep the aisle clear.
+    - Bay 203: stack crates two high and keep the aisle clear.
+    - Bay 204: stack crates two high and keep the aisle clear.
+    - Bay 205: stack crates two high and keep the aisle clear.
+    - Bay 206: stack crates two high and keep the aisle clear.
+    - Bay 207: stack crates two high and keep the aisle clear.
+    - Bay 208: stack crates two high and keep the aisle clear.
+    - Bay 209: stack crates two high and keep the aisle clear.
+    - Bay 210: stack crates two high and keep the aisle clear.
+    - Bay 211: stack crates two high and keep the aisle clear.
+    - Bay 212: stack crates two high and keep the aisle clear.
+    - Bay 213: stack crates two high and keep the aisle clear.
+    - Bay 214: stack crates two high and keep the aisle clear.
+    - Bay 215: stack crates two high and keep the aisle clear.
+    - Bay 216: stack crates two high and keep the aisle clear.
+    - Bay 217: stack crates two high and keep the aisle clear.
+    - Bay 218: stack crates two high and keep the aisle clear.
+    - Bay 219: stack crates two high and keep the aisle clear.
+    - Bay 220: stack crates two high and keep the aisle clear.
+    - Bay 221: stack crates two high and keep the aisle clear.
+    - Bay 222: stack crates two high and keep the aisle clear.
+    - Bay 223: stack crates two high and keep the aisle clear.
+    - Bay 224: stack crates two high and keep the aisle clear.
+    - Bay 225: stack crates two high and keep the aisle clear.
+    - Bay 226: stack crates two high and keep the aisle clear.
+    - Bay 227: stack crates two high and keep the aisle clear.
+    - Bay 228: stack crates two high and keep the aisle clear.
+    - Bay 229: stack crates two high and keep the aisle clear.
+    - Bay 230: stack crates two high and keep the aisle clear.
+    - Bay 231: stack crates two high and keep the aisle clear.
+    - Bay 232: stack crates two high and keep the aisle clear.
+    - Bay 233: stack crates two high and keep the aisle clear.
+    - Bay 234: stack crates two high and keep the aisle clear.
+    - Bay 235: stack crates two high and keep the aisle clear.
+    - Bay 236: stack crates two high and keep the aisle clear.
+    - Bay 237: stack crates two high and keep the aisle clear.
+    - Bay 238: stack crates two high and keep the aisle clear.
+    - Bay 239: stack crates two high and keep the aisle clear.
+    - Bay 240: stack crates two high and keep the aisle clear.
+    - Bay 241: stack crates two high and keep the aisle clear.
+    - Bay 242: stack crates two high and keep the aisle clear.
+    - Bay 243: stack crates two high and keep the aisle clear.
+    - Bay 244: stack crates two high and keep the aisle clear.
+    - Bay 245: stack crates two high and keep the aisle clear.
+    - Bay 246: stack crates two high and keep the aisle clear.
+    - Bay 247: stack crates two high and keep the aisle clear.
+    - Bay 248: stack crates two high and keep the aisle clear.
+    - Bay 249: stack crates two high and keep the aisle clear.
+    - Bay 250: stack crates two high and keep the aisle clear.
+    - Bay 251: stack crates two high and keep the aisle clear.
+    - Bay 252: stack crates two high and keep the aisle clear.
+    - Bay 253: stack crates two high and keep the aisle clear.
+    - Bay 254: stack crates two high and keep the aisle clear.
+    - Bay 255: stack crates two high and keep the aisle clear.
+    - Bay 256: stack crates two high and keep the aisle clear.
+    - Bay 257: stack crates two high and keep the aisle clear.
+    - Bay 258: stack crates two high and keep the aisle clear.
+    - Bay 259: stack crates two high and keep the aisle clear.
+    - Bay 260: stack crates two high and keep the aisle clear.
+    - Bay 261: stack crates two high and keep the aisle clear.
+    - Bay 262: stack crates two high and keep the aisle clear.
+    - Bay 263: stack crates two high and keep the aisle clear.
+    - Bay 264: stack crates two high and keep the aisle clear.
+    - Bay 265: stack crates two high and keep the aisle clear.
+    - Bay 266: stack crates two high and keep the aisle clear.
+    - Bay 267: stack crates two high and keep the aisle clear.
+    - Bay 268: stack crates two high and keep the aisle clear.
+    - Bay 269: stack crates two high and keep the aisle clear.
+    - Bay 270: stack crates two high and keep the aisle clear.
+    - Bay 271: stack crates two high and keep the aisle clear.
+    - Bay 272: stack crates two high and keep the aisle clear.
+    - Bay 273: stack crates two high and keep the aisle clear.
+    - Bay 274: stack crates two high and keep the aisle clear.
+    - Bay 275: stack crates two high and keep the aisle clear.
+    - Bay 276: stack crates two high and keep the aisle clear.
+    - Bay 277: stack crates two high and keep the aisle clear.
+    - Bay 278: stack crates two high and keep the aisle clear.
+    - Bay 279: stack crates two high and keep the aisle clear.
+    - Bay 280: stack crates two high and keep the aisle clear.
+    - Bay 281: stack crates two high and keep the aisle clear.
+    - Bay 282: stack crates two high and keep the aisle clear.
+    - Bay 283: stack crates two high and keep the aisle clear.
+    - Bay 284: stack crates two high and keep the aisle clear.
+    - Bay 285: stack crates two high and keep the aisle clear.
+    - Bay 286: stack crates two high and keep the aisle clear.
+    - Bay 287: stack crates two high and keep the aisle clear.
+    - Bay 288: stack crates two high and keep the aisle clear.
+    - Bay 289: stack crates two high and keep the aisle clear.
+    - Bay 290: stack crates two high and keep the aisle clear.
+    - Bay 291: stack crates two high and keep the aisle clear.
+    - Bay 292: stack crates two high and keep the aisle clear.
+    - Bay 293: stack crates two high and keep the aisle clear.
+    - Bay 294: stack crates two high and keep the aisle clear.
+    - Bay 295: stack crates two high and keep the aisle clear.
+    - Bay 296: stack crates two high and keep the aisle clear.
+    - Bay 297: stack crates two high and keep the aisle clear.
+    - Bay 298: stack crates two high and keep the aisle clear.
+    - Bay 299: stack crates two high and keep the aisle clear.
+    - Bay 300: stack crates two high and keep the aisle clear.
+    - Bay 301: stack crates two high and keep the aisle clear.
+    - Bay 302: stack crates two high and keep the aisle clear.
+    - Bay 303: stack crates two high and keep the aisle clear.
+    - Bay 304: stack crates two high and keep the aisle clear.
+    - Bay 305: stack crates two high and keep the aisle clear.
+    - Bay 306: stack crates two high and keep the aisle clear.
+    - Bay 307: stack crates two high and keep the aisle clear.
+    - Bay 308: stack crates two high and keep the aisle clear.
+    - Bay 309: stack crates two high and keep the aisle clear.
+    - Bay 310: stack crates two high and keep the aisle clear.
+    - Bay 311: stack crates two high and keep the aisle clear.
+    - Bay 312: stack crates two high and keep the aisle clear.
+    - Bay 313: stack crates two high and keep the aisle clear.
+    - Bay 314: stack crates two high and keep the aisle clear.
+    - Bay 315: stack crates two high and keep the aisle clear.
+    - Bay 316: stack crates two high and keep the aisle clear.
+    - Bay 317: stack crates two high and keep the aisle clear.
+    - Bay 318: stack crates two high and keep the aisle clear.
+    - Bay 319: stack crates two high and keep the aisle clear.
+    - Bay 320: stack crates two high and keep the aisle clear.
+    - Bay 321: stack crates two high and keep the aisle clear.
+    - Bay 322: stack crates two high and keep the aisle clear.
+    - Bay 323: stack crates two high and keep the aisle clear.
+    - Bay 324: stack crates two high and keep the aisle clear.
+    - Bay 325: stack crates two high and keep the aisle clear.
+    - Bay 326: stack crates two high and keep the aisle clear.
+    - Bay 327: stack crates two high and keep the aisle clear.
+    - Bay 328: stack crates two high and keep the aisle clear.
+    - Bay 329: stack crates two high and keep the aisle clear.
+    - Bay 330: stack crates two high and keep the aisle clear.
+    - Bay 331: stack crates two high and keep the aisle clear.
+    - Bay 332: stack crates two high and keep the aisle clear.
+    - Bay 333: stack crates two high and keep the aisle clear.
+    - Bay 334: stack crates two high and keep the aisle clear.
+    - Bay 335: stack crates two high and keep the aisle clear.
+    - Bay 336: stack crates two high and keep the aisle clear.
+    - Bay 337: stack crates two high and keep the aisle clear.
+    - Bay 338: stack crates two high and keep the aisle clear.
+    - Bay 339: stack crates two high and keep the aisle clear.
+    - Bay 340: stack crates two high and keep the aisle clear.
+    - Bay 341: stack crates two high and keep the aisle clear.
+    - Bay 342: stack crates two high and keep the aisle clear.
+    - Bay 343: stack crates two high and keep the aisle clear.
+    - Bay 344: stack crates two high and keep the aisle clear.
+    - Bay 345: stack crates two high and keep the aisle clear.
+    - Bay 346: stack crates two high and keep the aisle clear.
+    - Bay 347: stack crates two high and keep the aisle clear.
+    - Bay 348: stack crates two high and keep the aisle clear.
+    - Bay 349: stack crates two high and keep the aisle clear.
+    - Bay 350: stack crates two high and keep the aisle clear.
+    - Bay 351: stack crates two high and keep the aisle clear.
+    - Bay 352: stack crates two high and keep the aisle clear.
+    - Bay 353: stack crates two high and keep the aisle clear.
+    - Bay 354: stack crates two high and keep the aisle clear.
+    - Bay 355: stack crates two high and keep the aisle clear.
+    - Bay 356: stack crates two high and keep the aisle clear.
+    - Bay 357: stack crates two high and keep the aisle clear.
+    - Bay 358: stack crates two high and keep the aisle clear.
+    - Bay 359: stack crates two high and keep the aisle clear.
+    - Bay 360: stack crates two high and keep the aisle clear.
+    - Bay 361: stack crates two high and keep the aisle clear.
+    - Bay 362: stack crates two high and keep the aisle clear.
+    - Bay 363: stack crates two high and keep the aisle clear.
+    - Bay 364: stack crates two high and keep the aisle clear.
+    - Bay 365: stack crates two high and keep the aisle clear.
+    - Bay 366: stack crates two high and keep the aisle clear.
+    - Bay 367: stack crates two high and keep the aisle clear.
+    - Bay 368: stack crates two high and keep the aisle clear.
+    - Bay 369: stack crates two high and keep the aisle clear.
+    - Bay 370: stack crates two high and keep the aisle clear.
+    - Bay 371: stack crates two high and keep the aisle clear.
+    - Bay 372: stack crates two high and keep the aisle clear.
+    - Bay 373: stack crates two high and keep the aisle clear.
+    - Bay 374: stack crates two high and keep the aisle clear.
+    - Bay 375: stack crates two high and keep the aisle clear.
+    - Bay 376: stack crates two high and keep the aisle clear.
+    - Bay 377: stack crates two high and keep the aisle clear.
+    - Bay 378: stack crates two high and keep the aisle clear.
+    - Bay 379: stack crates two high and keep the aisle clear.
+    - Bay 380: stack crates two high and keep the aisle clear.
+    - Bay 381: stack crates two high and keep the aisle clear.
+    - Bay 382: stack crates two high and keep the aisle clear.
+    - Bay 383: stack crates two high and keep the aisle clear.
+    - Bay 384: stack crates two high and keep the aisle clear.
+    - Bay 385: stack crates two high and keep the aisle clear.
+    - Bay 386: stack crates two high and keep the aisle clear.
+    - Bay 387: stack crates two high and keep the aisle clear.
+    - Bay 388: stack crates two high and keep the aisle clear.
+    - Bay 389: stack crates two high and keep the aisle clear.
+    - Bay 390: stack crates two high and keep the aisle clear.
+    - Bay 391: stack crates two high and keep the aisle clear.
+    - Bay 392: stack crates two high and keep the aisle clear.
+    - Bay 393: stack crates two high and keep the aisle clear.
+    - Bay 394: stack crates two high and keep the aisle clear.
+    - Bay 395: stack crates two high and keep the aisle clear.
+    - Bay 396: stack crates two high and keep the aisle clear.
+    - Bay 397: stack crates two high and keep the aisle clear.
+    - Bay 398: stack crates two high and keep the aisle clear.
+    - Bay 399: stack crates two high and keep the aisle clear.
+  depot/AGENTS.md: |
+    # Doors
+
+    - Door 000: log each delivery before the pallet is moved.
+    - Door 001: log each delivery before the pallet is moved.
+    - Door 002: log each delivery before the pallet is moved.
+    - Door 003: log each delivery before the pallet is moved.
+    - Door 004: log each delivery before the pallet is moved.
+    - Door 005: log each delivery before the pallet is moved.
+    - Door 006: log each delivery before the pallet is moved.
+    - Door 007: log each delivery before the pallet is moved.
+    - Door 008: log each delivery before the pallet is moved.
+    - Door 009: log each delivery before the pallet is moved.
+    - Door 010: log each delivery before the pallet is moved.
+    - Door 011: log each delivery before the pallet is moved.
+    - Door 012: log each delivery before the pallet is moved.
+    - Door 013: log each delivery before the pallet is moved.
+    - Door 014: log each delivery before the pallet is moved.
+    - Door 015: log each delivery before the pallet is moved.
+    - Door 016: log each delivery before the pallet is moved.
+    - Door 017: log each delivery before the pallet is moved.
+    - Door 018: log each delivery before the pallet is moved.
+    - Door 019: log each delivery before the pallet is moved.
+    - Door 020: log each delivery before the pallet is moved.
+    - Door 021: log each delivery before the pallet is moved.
+    - Door 022: log each delivery before the pallet is moved.
+    - Door 023: log each delivery before the pallet is moved.
+    - Door 024: log each delivery before the pallet is moved.
+    - Door 025: log each delivery before the pallet is moved.
+    - Door 026: log each delivery before the pallet is moved.
+    - Door 027: log each delivery before the pallet is moved.
+    - Door 028: log each delivery before the pallet is moved.
+    - Door 029: log each delivery before the pallet is moved.
+    - Door 030: log each delivery before the pallet is moved.
+    - Door 031: log each delivery before the pallet is moved.
+    - Door 032: log each delivery before the pallet is moved.
+    - Door 033: log each delivery before the pallet is moved.
+    - Door 034: log each delivery before the pallet is moved.
+    - Door 035: log each delivery before the pallet is moved.
+    - Door 036: log each delivery before the pallet is moved.
+    - Door 037: log each delivery before the pallet is moved.
+    - Door 038: log each delivery before the pallet is moved.
+    - Door 039: log each delivery before the pallet is moved.
+    - Door 040: log each delivery before the pallet is moved.
+    - Door 041: log each delivery before the pallet is moved.
+    - Door 042: log each delivery before the pallet is moved.
+    - Door 043: log each delivery before the pallet is moved.
+    - Door 044: log each delivery before the pallet is moved.
+    - Door 045: log each delivery before the pallet is moved.
+    - Door 046: log each delivery before the pallet is moved.
+    - Door 047: log each delivery before the pallet is moved.
+    - Door 048: log each delivery before the pallet is moved.
+    - Door 049: log each delivery before the pallet is moved.
+    - Door 050: log each delivery before the pallet is moved.
+    - Door 051: log each delivery before the pallet is moved.
+    - Door 052: log each delivery before the pallet is moved.
+    - Door 053: log each delivery before the pallet is moved.
+    - Door 054: log each delivery before the pallet is moved.
+    - Door 055: log each delivery before the pallet is moved.
+    - Door 056: log each delivery before the pallet is moved.
+    - Door 057: log each delivery before the pallet is moved.
+    - Door 058: log each delivery before the pallet is moved.
+    - Door 059: log each delivery before the pallet is moved.
+    - Door 060: log each delivery before the pallet is moved.
+    - Door 061: log each delivery before the pallet is moved.
+    - Door 062: log each delivery before the pallet is moved.
+    - Door 063: log each delivery before the pallet is moved.
+    - Door 064: log each delivery before the pallet is moved.
+    - Door 065: log each delivery before the pallet is moved.
+    - Door 066: log each delivery before the pallet is moved.
+    - Door 067: log each delivery before the pallet is moved.
+    - Door 068: log each delivery before the pallet is moved.
+    - Door 069: log each delivery before the pallet is moved.
+    - Door 070: log each delivery before the pallet is moved.
+    - Door 071: log each delivery before the pallet is moved.
+    - Door 072: log each delivery before the pallet is moved.
+    - Door 073: log each delivery before the pallet is moved.
+    - Door 074: log each delivery before the pallet is moved.
+    - Door 075: log each delivery before the pallet is moved.
+    - Door 076: log each delivery before the pallet is moved.
+    - Door 077: log each delivery before the pallet is moved.
+    - Door 078: log each delivery before the pallet is moved.
+    - Door 079: log each delivery before the pallet is moved.
+    - Door 080: log each delivery before the pallet is moved.
+    - Door 081: log each delivery before the pallet is moved.
+    - Door 082: log each delivery before the pallet is moved.
+    - Door 083: log each delivery before the pallet is moved.
+    - Door 084: log each delivery before the pallet is moved.
+    - Door 085: log each delivery before the pallet is moved.
+    - Door 086: log each delivery before the pallet is moved.
+    - Door 087: log each delivery before the pallet is moved.
+    - Door 088: log each delivery before the pallet is moved.
+    - Door 089: log each delivery before the pallet is moved.
+    - Door 090: log each delivery before the pallet is moved.
+    - Door 091: log each delivery before the pallet is moved.
+    - Door 092: log each delivery before the pallet is moved.
+    - Door 093: log each delivery before the pallet is moved.
+    - Door 094: log each delivery before the pallet is moved.
+    - Door 095: log each delivery before the pallet is moved.
+    - Door 096: log each delivery before the pallet is moved.
+    - Door 097: log each delivery before the pallet is moved.
+    - Door 098: log each delivery before the pallet is moved.
+    - Door 099: log each delivery before the pallet is moved.
+    - Door 100: log each delivery before the pallet is moved.
+    - Door 101: log each delivery before the pallet is moved.
+    - Door 102: log each delivery before the pallet is moved.
+    - Door 103: log each delivery before the pallet is moved.
+    - Door 104: log each delivery before the pallet is moved.
+    - Door 105: log each delivery before the pallet is moved.
+    - Door 106: log each delivery before the pallet is moved.
+    - Door 107: log each delivery before the pallet is moved.
+    - Door 108: log each delivery before the pallet is moved.
+    - Door 109: log each delivery before the pallet is moved.
+    - Door 110: log each delivery before the pallet is moved.
+    - Door 111: log each delivery before the pallet is moved.
+    - Door 112: log each delivery before the pallet is moved.
+    - Door 113: log each delivery before the pallet is moved.
+    - Door 114: log each delivery before the pallet is moved.
+    - Door 115: log each delivery before the pallet is moved.
+    - Door 116: log each delivery before the pallet is moved.
+    - Door 117: log each delivery before the pallet is moved.
+    - Door 118: log each delivery before the pallet is moved.
+    - Door 119: log each delivery before the pallet is moved.
+    - Door 120: log each delivery before the pallet is moved.
+    - Door 121: log each delivery before the pallet is moved.
+    - Door 122: log each delivery before the pallet is moved.
+    - Door 123: log each delivery before the pallet is moved.
+    - Door 124: log each delivery before the pallet is moved.
+    - Door 125: log each delivery before the pallet is moved.
+    - Door 126: log each delivery before the pallet is moved.
+    - Door 127: log each delivery before the pallet is moved.
+    - Door 128: log each delivery before the pallet is moved.
+    - Door 129: log each delivery before the pallet is moved.
+    - Door 130: log each delivery before the pallet is moved.
+    - Door 131: log each delivery before the pallet is moved.
+    - Door 132: log each delivery before the pallet is moved.
+    - Door 133: log each delivery before the pallet is moved.
+    - Door 134: log each delivery before the pallet is moved.
+    - Door 135: log each delivery before the pallet is moved.
+    - Door 136: log each delivery before the pallet is moved.
+    - Door 137: log each delivery before the pallet is moved.
+    - Door 138: log each delivery before the pallet is moved.
+    - Door 139: log each delivery before the pallet is moved.
+    - Door 140: log each delivery before the pallet is moved.
+    - Door 141: log each delivery before the pallet is moved.
+    - Door 142: log each delivery before the pallet is moved.
+    - Door 143: log each delivery before the pallet is moved.
+    - Door 144: log each delivery before the pallet is moved.
+    - Door 145: log each delivery before the pallet is moved.
+    - Door 146: log each delivery before the pallet is moved.
+    - Door 147: log each delivery before the pallet is moved.
+    - Door 148: log each delivery before the pallet is moved.
+    - Door 149: log each delivery before the pallet is moved.
+    - Door 150: log each delivery before the pallet is moved.
+    - Door 151: log each delivery before the pallet is moved.
+    - Door 152: log each delivery before the pallet is moved.
+    - Door 153: log each delivery before the pallet is moved.
+    - Door 154: log each delivery before the pallet is moved.
+    - Door 155: log each delivery before the pallet is moved.
+    - Door 156: log each delivery before the pallet is moved.
+    - Door 157: log each delivery before the pallet is moved.
+    - Door 158: log each delivery before the pallet is moved.
+    - Door 159: log each delivery before the pallet is moved.
+    - Door 160: log each delivery before the pallet is moved.
+    - Door 161: log each delivery before the pallet is moved.
+    - Door 162: log each delivery before the pallet is moved.
+    - Door 163: log each delivery before the pallet is moved.
+    - Door 164: log each delivery before the pallet is moved.
+    - Door 165: log each delivery before the pallet is moved.
+    - Door 166: log each delivery before the pallet is moved.
+    - Door 167: log each delivery before the pallet is moved.
+    - Door 168: log each delivery before the pallet is moved.
+    - Door 169: log each delivery before the pallet is moved.
+    - Door 170: log each delivery before the pallet is moved.
+    - Door 171: log each delivery before the pallet is moved.
+    - Door 172: log each delivery before the pallet is moved.
+    - Door 173: log each delivery before the pallet is moved.
+    - Door 174: log each delivery before the pallet is moved.
+    - Door 175: log each delivery before the pallet is moved.
+    - Door 176: log each delivery before the pallet is moved.
+    - Door 177: log each delivery before the pallet is moved.
+    - Door 178: log each delivery before the pallet is moved.
+    - Door 179: log each delivery before the pallet is moved.
+    - Door 180: log each delivery before the pallet is moved.
+    - Door 181: log each delivery before the pallet is moved.
+    - Door 182: log each delivery before the pallet is moved.
+    - Door 183: log each delivery before the pallet is moved.
+    - Door 184: log each delivery before the pallet is moved.
+    - Door 185: log each delivery before the pallet is moved.
+    - Door 186: log each delivery before the pallet is moved.
+    - Door 187: log each delivery before the pallet is moved.
+    - Door 188: log each delivery before the pallet is moved.
+    - Door 189: log each delivery before the pallet is moved.
+    - Door 190: log each delivery before the pallet is moved.
+    - Door 191: log each delivery before the pallet is moved.
+    - Door 192: log each delivery before the pallet is moved.
+    - Door 193: log each delivery before the pallet is moved.
+    - Door 194: log each delivery before the pallet is moved.
+    - Door 195: log each delivery before the pallet is moved.
+    - Door 196: log each delivery before the pallet is moved.
+    - Door 197: log each delivery before the pallet is moved.
+    - Door 198: log each delivery before the pallet is moved.
+    - Door 199: log each delivery before the pallet is moved.
