@@ -14,6 +14,7 @@ home:
         request_max_retries: 0
         stream_max_retries: 0
     analytics: {enabled: false} # or each offline run waits five seconds at its end
+    sandbox_workspace_write: {exclude_slash_tmp: true} # or it leaves mount points such as /tmp/.git
     projects: {"{{ project }}": {trust_level: trusted}}
 
 start: [exec, --json, --skip-git-repo-check, --dangerously-bypass-hook-trust]

@@ -40,6 +40,9 @@ listings:
   - kinds: [skill, workflow]
     entry: '<name>(?P<name>.*)</name>(?:\s*<description>(?P<description>[^<]*))?'
   - kinds: [skill, workflow]
+    section: '^Additional skills available \(invoke by name\):([^\n]*)'
+    entry: ' (?P<name>[^\s,]+?)(?:,|\.\.\. and \d+ more|$)(?P<description>)'
+  - kinds: [skill, workflow]
     typed: true
     in: output
     run: [skill, list, --json]

@@ -7,9 +7,9 @@ from support.hosts import MCP_SERVER
 ALL_HOSTS = ["claude", "codex", "gemini", "cursor", "copilot", "opencode", "antigravity"]
 
 SOURCES = {
-    "instructions.md": "# Shop\n\nINSTRUCTIONS_WORD: ask @someone before a release.\n\nKeep changes small.\n",
+    "instructions.md": "# Shop\n\nINSTRUCTIONS_WORD holds.\n\nAsk @someone before a release.\n",
     "rules/tone.md": "---\ndescription: Tone\n---\nALWAYS_WORD applies everywhere.\n",
-    "rules/python.md": "---\ndescription: Python style\npaths: ['src/**/*.py']\n---\nSCOPED_WORD for Python.\n",
+    "rules/python.md": "---\ndescription: Python style\npaths: ['src/**/*.py']\n---\nSCOPED_WORD\n",
     "rules/api.md": "---\ndescription: The API\ndirectory: api\n---\nNESTED_WORD for the API.\n",
     "rules/release.md": "---\ndescription: How to release\nmanual: true\n---\nMANUAL_WORD for releases.\n",
     "roles/auditor.md": "---\ndescription: Audits a change\ntools: [read, search]\n---\nAUDITOR_WORD\n",
@@ -17,7 +17,7 @@ SOURCES = {
     "workflows/ops/ship.md": "---\ndescription: Ships it\n---\nSHIP_WORD for $ARGUMENTS\n",
     "workflows/tidy.md": "TIDY_WORD without frontmatter.\n",
     "skills/migrate/SKILL.md": "---\nname: migrate\ndescription: Migrates data\n---\nMIGRATE_WORD\n",
-    "skills/quiet/SKILL.md": "---\nname: quiet\ndescription: By hand\ndisable-model-invocation: true\n---\nQUIET\n",
+    "skills/quiet/SKILL.md": "---\nname: quiet\ndescription: d\ndisable-model-invocation: true\n---\nQUIET\n",
     **{
         f"hooks/on-{event}.yaml": f"description: d\nevent: {event}\nrun: python3 note.py\n"
         for event in ("session_start", "prompt", "before_tool", "after_tool", "before_compact", "stop")
