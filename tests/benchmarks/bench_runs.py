@@ -15,6 +15,7 @@ COMMANDS = {
     "capture event": "capture event --event note --message hello",
     "capture event (phase_enter)": "capture event --event phase_enter --phase execute",
     "capture event (phase_exit)": "capture event --event phase_exit --phase execute",
+    "capture event (phase_exit, checking an artifact)": "capture event --event phase_exit --phase plan",
     "status": "status",
     "next": "next",
 }
@@ -23,10 +24,17 @@ COMMANDS = {
 def start_run(folder, events, env):
     runtime = folder / ".rolecast/runtime"
     runtime.mkdir(parents=True)
-    graph = {"version": 1, "workflows": list(default_pipeline().values())}
+    workflows = default_pipeline()
+    workflows["plan"]["produces"] = ["artifacts/lessons.md"]
+    (runtime / "schemas").mkdir()
+    (runtime / "schemas/lessons.schema.json").write_text('{"type": "object"}')
+    graph = {"version": 1, "workflows": list(workflows.values())}
     (runtime / "pipeline.json").write_text(json.dumps(graph))
     subprocess.run(
         [ROLECAST, "capture", "init", "--run", "r"], cwd=folder, env=env, check=True, capture_output=True
+    )
+    (folder / ".rolecast/state/runs/r/artifacts/lessons.md").write_text(
+        "# Lessons\n\n## One\n\nTest first.\n"
     )
     kinds = (
         {"event": "post_tool_capture", "command": "make test", "exit_code": 0, "byte_length": 9000},

@@ -182,3 +182,17 @@ def test_frequent_commands_import_nothing_heavy(project, line):
     loaded = project.execute(sys.executable, "-c", script, *line.split()).stderr.split()
     assert "rolecast.runtime.runs.log" in loaded
     assert not {"yaml", "typing", "pathlib", "subprocess", "shutil", "dataclasses"}.intersection(loaded)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs file modes that bind the user")
+def test_a_read_only_run_is_shown_but_takes_no_event(project):
+    agent = Agent(project)
+    (agent.folder / "status.json").unlink()
+    (agent.folder / "events.ndjson").chmod(0o400)
+    agent.folder.chmod(0o500)
+    try:
+        assert "Permission denied" in agent.event("note", expect=1)["error"]["message"]
+        assert project.json("status")["event_count"] == 1
+        assert agent.next() == ("enter", "discover")
+    finally:
+        agent.folder.chmod(0o700)

@@ -152,6 +152,8 @@ def test_failed_verification_returns_to_execute_until_the_cap(project):
     config = agent.folder / "run-config.yaml"
     config.write_text(config.read_text().replace("loop_cap: 2", "loop_cap: 3"))
     assert project.json("next")["reason"] == "verify was rejected: 2 tests fail"
+    agent.event("phase_enter", "execute")
+    assert agent.event("phase_enter", "verify", expect=44)["missing_phase_exits"] == ["execute"]
     agent.work("execute")
     assert agent.next() == ("enter", "verify")
 
@@ -227,3 +229,11 @@ def test_what_a_review_edited_is_checked_again_at_its_gate(project):
     agent = Agent(project.write({".rolecast/runtime/schemas/tally.schema.json": '{"required": ["total"]}'}))
     (agent.folder / "tally.json").write_text("{}")
     assert "total" in agent.event("gate_approved", "check", expect=44)["reason"]
+
+
+def test_a_forgotten_exit_blocks_only_when_a_review_is_unfinished(project):
+    graph = {"a": {}, "b": {"after": ["a"], "review": "research-review"}, "c": {"after": ["b"]}}
+    agent = Agent(compile_graph(project, graph))
+    agent.event("phase_enter", "a")
+    agent.event("phase_enter", "b")
+    assert "reviews not finished: b" in agent.event("phase_enter", "c", expect=44)["reason"]

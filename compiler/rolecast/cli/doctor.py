@@ -26,8 +26,7 @@ def run(args: Namespace) -> Reply:
     lines = []
     for name, status, detail, fix in verdicts:
         lines.append(f"{status}  {name:<{width}}  {detail}")
-        if fix:
-            lines.append(f"{'fix:':>{width + 6}}  {fix}")
+        lines += (f"{'fix:':>{width + 6}}  {step}" for step in fix.splitlines())
     lines.append(f"Not healthy: {', '.join(failed)}." if failed else "Healthy.")
     data = {
         "healthy": not failed,

@@ -38,7 +38,7 @@ def check_trust(root: str, steps: Iterable[Step]) -> Iterator[Verdict]:
         left = [text for text in texts[host.id] if not (trusted and text.startswith("trust "))]
         if left:
             detail = f"{host.title} needs this from you, unless you have done it already"
-            yield Verdict(f"trust-{host.id}", WARN, detail, "; ".join(left))
+            yield Verdict(f"trust-{host.id}", WARN, detail, "\n".join(left))
         else:
             yield Verdict(f"trust-{host.id}", PASS, f"{host.title} trusts this folder")
     if not texts:

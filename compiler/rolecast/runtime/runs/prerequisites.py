@@ -60,13 +60,27 @@ def check_entry(view: RunView, name: str) -> None:
         if not artifact_files(view.run, path) and not view.artifact_waived(path)
     ]
     gates = [other for other in unsettled if view.awaits_approval(other)]
-    to_redo = [other for other in unsettled if view.compiled and view.progress(other)["state"] in SENT_BACK]
-    # A forgotten exit alone does not block: the artifacts and gates show that the work was done.
-    faults = [
-        f"{label}: {', '.join(names)}"
-        for label, names in (("missing", artifacts), ("gates not approved", gates), ("to do again", to_redo))
-        if names
+    # After a rejection the first round's artifacts are still there, and so show nothing.
+    second_round = view.progress(name)["state"] in SENT_BACK
+    to_redo = [
+        other
+        for other in unsettled
+        if view.compiled
+        and view.progress(other)["state"] in (*SENT_BACK, *(["in_progress"] if second_round else []))
     ]
+    # A forgotten exit alone does not block: the artifacts, gates and reviews show that the work was done.
+    unreviewed = [
+        other
+        for other in unsettled
+        if view.workflows[other]["review"] and other not in (*gates, *to_redo) and review_blocker(view, other)
+    ]
+    lacks = {
+        "missing": artifacts,
+        "gates not approved": gates,
+        "to do again": to_redo,
+        "reviews not finished": unreviewed,
+    }
+    faults = [f"{label}: {', '.join(names)}" for label, names in lacks.items() if names]
     if faults:
         raise refusal(
             f"`{name}` cannot start; {'; '.join(faults)}",
