@@ -97,12 +97,13 @@ def test_a_workflow_cannot_exit_without_its_outputs(project):
 
 
 def test_an_output_that_fails_its_schema_blocks_the_exit(project):
-    compile_graph(project, {"count": {"produces": ["artifacts/*.json"]}})
+    compile_graph(project, {"count": {"produces": ["artifacts/*.json"]}, "use": {"after": ["count"]}})
     project.write({".rolecast/runtime/schemas/tally.schema.json": '{"required": ["total"]}'})
     agent = Agent(project)
     agent.event("phase_enter", "count")
     (agent.folder / "artifacts/tally.json").write_text("{}")
     assert "total" in agent.event("phase_exit", "count", expect=44)["reason"]
+    assert "total" in agent.event("phase_enter", "use", expect=44)["reason"]
     (agent.folder / "artifacts/tally.json").write_text('{"total": 1}')
     agent.event("phase_exit", "count")
 

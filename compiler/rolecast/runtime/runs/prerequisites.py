@@ -89,6 +89,8 @@ def check_entry(view: RunView, name: str) -> None:
             missing_gates=gates,
             missing_phase_exits=[each for each in unsettled if view.progress(each)["state"] != "completed"],
         )
+    for other in unsettled:  # its exit would have checked them
+        _check_schemas(view, other)
 
 
 def missing_outputs(view: RunView, name: str) -> list[str]:
