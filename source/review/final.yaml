@@ -5,6 +5,7 @@ requires:
   - {path: artifacts/execution.md, made_in: execute}
   - {path: artifacts/verification.md, made_in: verify}
 verdicts: {pass: 56, needs_fixes: 42, needs_rework: 28}
+against: [clarified/spec.md, clarified/plan.md]
 dimensions:
   - {name: Correctness, question: "Does the code do what the specification says?"}
   - {name: Completeness, question: "Is every acceptance criterion met?"}

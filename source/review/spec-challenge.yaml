@@ -2,6 +2,7 @@ description: Challenge the specification before anything is built on it
 artifact_type: specification
 workflow: spec-challenge
 subject: artifact
+against: [clarified/clarification.md]
 dimensions:
   - {name: Completeness, question: "Is every requirement covered?"}
   - {name: Testability, question: "Can each criterion be verified?"}

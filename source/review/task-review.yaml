@@ -3,6 +3,7 @@ artifact_type: code change
 workflow: execute
 subject: changes
 per_task: true
+against: [clarified/spec.md, clarified/design.md, clarified/plan.md]
 dimensions:
   - {name: Correctness, question: "Does the code do what the specification says?"}
   - {name: Tests, question: "Do the tests run the real code, and can they fail?"}

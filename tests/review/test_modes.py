@@ -173,7 +173,7 @@ def test_a_team_adds_its_own_mode(project, reviews):
 )
 def test_a_faulty_mode_fails_the_build(project, path, text, fault):
     built = project.manifest().source({path: text}).json("export", "build", expect=1)
-    assert any(fault in "{path}:{line}: {code}".format(**each) for each in built["findings"]), built
+    assert any(fault in "{path}:{line}: {code}".format(**each) for each in built["errors"]), built
 
 
 def test_an_artifact_that_fails_its_schema_is_not_reviewed(project, reviews):
@@ -184,3 +184,17 @@ def test_an_artifact_that_fails_its_schema_is_not_reviewed(project, reviews):
     assert "goal" in reviews.start("--artifact", "clarified/spec.json", expect=44)["error"]["message"]
     project.write({folder / "clarified/spec.json": '{"goal": "search"}'})
     assert reviews.start("--artifact", "clarified/spec.json")["state"] == "in-progress"
+
+
+def test_a_final_finding_can_be_fixed_in_the_evidence(repository, reviews):
+    folder = new_run(repository, "--only", "verify,review")
+    repository.write({folder / "artifacts/verification.md": "It works."})
+    assert code(reviews.start("--uncommitted", mode="final", expect=44)) == "nothing-to-review"
+    repository.write({"app.py": "x = 2\n"})
+    reviews.start("--uncommitted", mode="final")
+    reviews.one_pass(finding("no test was run"))
+    repository.write({folder / "artifacts/verification.md": "pytest: exit 0"})
+    reviews.start("--uncommitted", mode="final")
+    assert reviews.one_pass(fixed=["F1"])["verdict"] == "PASS"
+    repository.commit()
+    assert reviews.status()["state"] == "approved"

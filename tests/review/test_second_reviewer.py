@@ -100,6 +100,6 @@ def test_it_gets_the_diff_with_new_files_and_without_the_logs(project, with_code
 
 def test_a_host_that_cannot_review_fails_the_build(project):
     project.manifest(review={"second_reviewer": "cursor"})
-    [fault] = project.json("export", "build", expect=1)["findings"]
+    [fault] = project.json("export", "build", expect=1)["errors"]
     assert (fault["code"], fault["line"]) == ("unknown-reviewer", 3)
     assert fault["fix"] == "use one of: claude, codex, gemini"

@@ -111,7 +111,7 @@ def test_an_aborted_task_blocks_until_it_is_undone(repository, reviews, executin
     reviews.task(2).start_task()
     reviews.one_pass(finding())
     reviews.call("resolve", "abort")
-    assert "execute-task-002 was aborted" in leave_execute(repository, expect=44)["error"]["message"]
+    assert "`execute-task-002` was aborted" in leave_execute(repository, expect=44)["error"]["message"]
     (repository / "two.py").unlink()
     leave_execute(repository)
 
@@ -138,3 +138,16 @@ def test_parallel_tasks_keep_separate_logs_and_counters(repository, reviews, exe
         assert f"fault in {own}" in log and f"fault in {other}" not in log
     assert len(list(executing.glob("reviews/*.md"))) == 8
     leave_execute(repository)
+
+
+def test_the_fix_for_a_failed_final_review_is_the_loop_that_is_meant(repository, reviews):
+    folder = new_run(repository, "--only", "review", "--request", "Add search")
+    repository.write({"app.py": "x = 2\n", folder / "clarified/plan.md": "p"})
+    reviews.start("--uncommitted", mode="final")
+    reviews.one_pass(score=1)
+    reviews.task(2).start_task()
+    due = reviews.call("next")
+    assert due["loop"] == "execute-task-002"
+    assert "Hold it against: .rolecast/state/runs/r1/clarified/plan.md\n" in due["brief"]
+    assert "Add search" in due["brief"]
+    assert code(reviews.call("resolve", "abort", expect=2)) == "ambiguous-review"

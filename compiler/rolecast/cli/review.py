@@ -76,7 +76,7 @@ def run(args: Namespace) -> Reply:
     loops = matching(store, args.loop, args.task_id, args.mode)
     if args.action == "status":
         return _status(store, loops, args)
-    chosen = choose(loops)
+    chosen = choose(loops, () if args.action == "resolve" else ("in-progress", "capped"))
     with store.lock(chosen["id"]):
         loop = store.load(chosen["id"]) or chosen
         return {"next": _next, "record": _record, "resolve": _resolve}[args.action](store, loop, args)

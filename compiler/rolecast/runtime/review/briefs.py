@@ -9,6 +9,7 @@ import shlex
 from rolecast.runtime.review import rules
 from rolecast.runtime.review.logs import flat
 from rolecast.runtime.review.subject import describe, listed
+from rolecast.runtime.runs.view import view_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,11 +36,14 @@ def _what_to_read(store: Store, loop: Loop) -> list[str]:
     if not subject["artifact"]:
         scope = shlex.join(["--", *subject["paths"]]) if subject["paths"] else ""
         diff = f"git diff {subject['base'][:12]} {scope}".strip()
-        lines.append(f"Files: {listed(sorted(loop['issued'] or {}))}")
+        lines.append(f"Files: {listed(sorted(set(loop['issued'] or ()) - set(subject.get('evidence', ()))))}")
         lines.append(f"`{diff}` shows them, except untracked files: read those whole.")
-    paths = [store.run.path(needed["path"]) for needed in loop["mode"]["requires"]] if store.run else []
-    if present := [store.relative(path) for path in paths if os.path.exists(path)]:
-        lines.append(f"Hold it against: {', '.join(present)}")
+    if store.run:
+        names = [*loop["mode"]["against"], *(needed["path"] for needed in loop["mode"]["requires"])]
+        if present := [store.relative(path) for path in map(store.run.path, names) if os.path.exists(path)]:
+            lines.append(f"Hold it against: {', '.join(present)}")
+        if request := view_of(store.run).request:
+            lines.append(f"The user's request: {flat(request)}")
     return lines
 
 

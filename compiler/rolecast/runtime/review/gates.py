@@ -40,11 +40,10 @@ def _is_task(loop: Loop) -> bool:
 def _loop_blocker(store: Store, loop: Loop) -> str:
     from rolecast.runtime.review.subject import changed_since_review, listed, snapshot
 
-    name, state = f"the review {loop['id']}", loop["state"]
+    name, state = f"the loop `{loop['id']}`", loop["state"]
     again = f"run `rolecast review start --mode {loop['mode']['name']} ...` again"
     if state == "in-progress":
-        done = f"{len(loop['passes'])} of {rules.total_passes(loop)} passes"
-        return f"{name} has had {done}: run `rolecast review next --loop {loop['id']}`"
+        return f"{name} has had {rules.progress(loop)}: run `rolecast review next --loop {loop['id']}`"
     if state in rules.WAITING:
         why = f"ended in {loop['verdict']}" if loop["verdict"] else f"is {state}"
         return f"{name} {why}: `rolecast review status --loop {loop['id']}` gives the choices"

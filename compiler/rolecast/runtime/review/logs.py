@@ -32,7 +32,7 @@ def flat(text: str) -> str:
 
 def literal(text: str) -> str:
     """`text` as Markdown that shows it as it is, also inside a table."""
-    return re.sub(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)", r"\\\g<0>", flat(text))
+    return re.sub(r"[\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", flat(text))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

@@ -31,7 +31,7 @@ def find_mode(name: str | None, modes: dict[str, Any]) -> Mode:
         fix = f"ask which review is wanted, and give --mode one of: {', '.join(sorted(modes))}"
         raise RolecastError("missing-mode", "a mode is never guessed", fix, exit_code=USAGE, details=details)
     if name not in modes:
-        fix = f"{did_you_mean(name, list(modes))} (a new mode needs `rolecast export build` first)"
+        fix = f"{did_you_mean(name, list(modes))} (build a new mode first, with `export: [project]`)"
         raise RolecastError("unknown-mode", f"no review mode `{name}`", fix, exit_code=USAGE, details=details)
     mode = modes[name]
     dimensions = mode["dimensions"]
@@ -42,6 +42,7 @@ def find_mode(name: str | None, modes: dict[str, Any]) -> Mode:
         "subject": mode.get("subject", "any"),
         "per_task": mode.get("per_task", False),
         "requires": mode.get("requires", []),
+        "against": mode.get("against", []),
         "verdicts": mode.get("verdicts", {}),
         "dimensions": modes[dimensions]["dimensions"] if isinstance(dimensions, str) else dimensions,
     }

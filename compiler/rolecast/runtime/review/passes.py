@@ -42,7 +42,7 @@ def _mark_seen(store: Store, loop: Loop, files: Snapshot) -> None:
 def check_turn(loop: Loop, number: int, reviewer: str) -> None:
     name, due = loop["id"], rules.due_pass(loop)
     if loop["state"] != "in-progress":
-        message = f"the review {name} is {loop['state']}, and takes no more passes"
+        message = f"the loop `{name}` is {loop['state']}, and takes no more passes"
         raise RolecastError("review-finished", message, f"see `rolecast review status --loop {name}`")
     if number != due or loop["issued"] is None:
         problem = (

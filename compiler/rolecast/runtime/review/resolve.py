@@ -45,12 +45,12 @@ def _check_choice(store: Store, loop: Loop, choice: str) -> None:
     name, state = loop["id"], loop["state"]
     if state == "in-progress":
         if choice != "abort":
-            message = f"the review {name} has had {len(loop['passes'])} of {rules.total_passes(loop)} passes"
+            message = f"the loop `{name}` has had {rules.progress(loop)}"
             raise RolecastError("review-in-progress", message, f"run `rolecast review next --loop {name}`")
         return
     changed = [] if state == "aborted" else changed_since_review(store, loop)
     if state not in rules.WAITING and not changed:
-        message = f"the review {name} is {state}, so there is nothing to decide"
+        message = f"the loop `{name}` is {state}, so there is nothing to decide"
         raise RolecastError("nothing-to-resolve", message, "for another round, use `rolecast review start`")
     if changed and choice == "approve-with-issues":
         message = f"{listed(changed)} changed after the last pass, and no pass has seen that"

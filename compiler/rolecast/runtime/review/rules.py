@@ -25,6 +25,11 @@ def total_passes(loop: Loop) -> int:
     return 1 if is_scored(loop) else PASSES[loop["depth"]]
 
 
+def progress(loop: Loop) -> str:
+    total = total_passes(loop)
+    return f"{len(loop['passes'])} of {total} pass{'' if total == 1 else 'es'}"
+
+
 def due_pass(loop: Loop) -> int:
     return len(loop["passes"]) + 1
 

@@ -24,6 +24,7 @@ class Mode(TypedDict):
     subject: str
     per_task: bool
     requires: list[Prerequisite]
+    against: list[str]
     verdicts: dict[str, int]  # empty unless the review is one scored pass
     dimensions: list[Dimension]
 
@@ -55,6 +56,7 @@ class Subject(TypedDict):
     artifact: str
     base: str
     paths: list[str]
+    evidence: NotRequired[list[str]]  # run files that a scored review judges along with the work
 
 
 Remark = TypedDict("Remark", {"severity": str, "where": str, "message": str, "fix": str, "from": str})

@@ -43,6 +43,8 @@ def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None)
     if store.run and view:
         check_prerequisites(store.run, view, mode)
         check_artifact(store.run, view, subject["artifact"])
+        if mode["verdicts"]:  # so that a finding about the evidence can be fixed in the evidence
+            subject["evidence"] = [store.relative(store.run.path(each["path"])) for each in mode["requires"]]
         declared = view.workflows[workflow]["review"]
         own = declared == mode["name"] or (not declared and mode["workflow"] == workflow)
         name = slug(workflow if own else f"{workflow} {mode['name']}")
@@ -169,7 +171,11 @@ def _subject(store: Store, mode: Mode, request: Request) -> Subject:
 
 
 def _check_not_empty(store: Store, subject: Subject) -> None:
-    if not (read_artifact(store, subject).strip() if subject["artifact"] else snapshot(store, subject)):
+    if not (
+        read_artifact(store, subject).strip()
+        if subject["artifact"]
+        else snapshot(store, {**subject, "evidence": []})
+    ):
         fix = (
             "write it first"
             if subject["artifact"]
@@ -187,13 +193,13 @@ def _is_repeat(loop: Loop, subject: Subject, request: Request) -> bool:
 def _check_may_restart(store: Store, previous: Loop) -> None:
     name, state = previous["id"], previous["state"]
     if state == "in-progress":
-        message = f"the review {name} is under way, and its depth, producer and subject are fixed"
+        message = f"the loop `{name}` is under way, and its depth, producer and subject are fixed"
         other = "--task-id" if store.run else "--topic or --task-id"
         fix = f"go on with `rolecast review next --loop {name}`; for other work, give another {other}"
         raise RolecastError("review-in-progress", message, fix)
     if state in rules.WAITING and not (previous["verdict"] and changed_since_review(store, previous)):
         waits = "a fix or " if previous["verdict"] else ""
-        message = f"the review {name} is {state}, and waits for {waits}a person's decision"
+        message = f"the loop `{name}` is {state}, and waits for {waits}a person's decision"
         raise RolecastError("review-escalated", message, f"see `rolecast review status --loop {name}`")
 
 

@@ -70,7 +70,7 @@ def loop_status(store: Store, loop: Loop, flags: str, *, just_saw: bool = False)
 
 
 def status_text(loop: Loop, status: dict[str, Any]) -> str:
-    progress = f"round {loop['round']}, {status['pass_count']} of {status['total_passes']} passes"
+    progress = f"round {loop['round']}, {rules.progress(loop)}"
     lines = [f"{loop['id']}: {status['state']} ({status['mode']}, {loop['depth']}, {progress})"]
     lines.append(f"subject: {logs.flat(status['subject'])}")
     if loop["probe_failure"]:

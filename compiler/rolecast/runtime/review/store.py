@@ -138,11 +138,12 @@ def matching(store: Store, loop_id: str | None, task_id: str | None, mode: str |
     ]
 
 
-def choose(loops: list[Loop]) -> Loop:
-    """The one unfinished loop, or else the one used last."""
+def choose(loops: list[Loop], preferred: tuple[str, ...]) -> Loop:
+    """The one loop in a `preferred` state, or else the one unfinished loop, or else the one used last."""
     if not loops:
         raise RolecastError("no-review", "there is no such review", "see `rolecast review start --help`")
     unfinished = [loop for loop in loops if loop["state"] in UNFINISHED]
+    unfinished = [loop for loop in unfinished if loop["state"] in preferred] or unfinished
     if len(unfinished) > 1:
         ids = sorted(loop["id"] for loop in unfinished)
         message = f"several reviews are open: {', '.join(ids)}"

@@ -30,6 +30,15 @@ def read_artifact(store: Store, subject: Subject) -> bytes:
 
 
 def snapshot(store: Store, subject: Subject) -> Snapshot:
+    files = _work(store, subject)
+    for path in subject.get("evidence", ()):
+        if os.path.isfile(os.path.join(store.root, path)):
+            with open(os.path.join(store.root, path), "rb") as file:
+                files[path] = hash_file(file.read())
+    return files
+
+
+def _work(store: Store, subject: Subject) -> Snapshot:
     if subject["artifact"]:
         return {subject["artifact"]: hash_file(read_artifact(store, subject))}
     from rolecast.runtime.review.changes import changed_files
