@@ -27,6 +27,7 @@ roles:
          shell_environment_policy]
   # Codex accepts a role's sandbox without applying it, so a generated hook enforces the list.
   tools: {style: hook}
+  step: trust the project when Codex asks; until then it reads nothing in .codex/
 
 # Codex has no project commands. No other host with commands of its own reads this folder, but Cursor.
 workflows:
@@ -71,3 +72,4 @@ forms:
     install: codex plugin marketplace add {folder} && codex plugin add {name}@{name}
   global:
     instructions: {file: .codex/AGENTS.md}
+    roles: {step: null}

@@ -29,8 +29,8 @@ def find_upwards(start: str, *markers: str) -> str | None:
 
 def find_root(start: str = ".") -> str:
     """The project root for commands that also work without a manifest."""
-    found = find_upwards(start, MANIFEST, RUNTIME, STATE, ".git")
-    # `--global` leaves a runtime and state in the home folder, which does not make it every folder's project.
+    found = find_upwards(start, MANIFEST, RUNTIME, ".git")
+    # `--global` leaves a runtime in the home folder, which does not make it every folder's project.
     if found == os.path.expanduser("~") and found != find_upwards(start, MANIFEST, ".git"):
         found = None
     return found or os.path.abspath(start)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rolecast.base.disk import read_blob
 from rolecast.base.files import TEMPORARY_SUFFIX, FileLock, remove_if_present, write_atomic
 from rolecast.base.findings import ERROR, Finding, has_errors
 from rolecast.base.outputs import Step
@@ -14,6 +15,7 @@ from rolecast.graph.ownership import IMPORTED, journal_bytes, journal_path
 from rolecast.graph.plan import Plan, journal_after, plan
 from rolecast.graph.project import InvalidSource, Project, open_project, top_of
 from rolecast.graph.walk import Walk
+from rolecast.read.lock import read_lock
 
 
 class Options(NamedTuple):
@@ -87,11 +89,20 @@ def check(root: str, options: Options) -> Outcome:
     return outcome._replace(ok=outcome.ok and not done.changes, changes=done.changes, notes=notes)
 
 
-def build(root: str, options: Options) -> Outcome:
+def build(root: str, options: Options, compiled: Walk | None = None) -> Outcome:
+    """`compiled` is a walk that doit has run already. It counts unless another build has come between."""
     if options.dry_run:
         return _build(root, options)
     with project_lock(top_of(os.path.realpath(root), options.user_level)):
+        if compiled and _is_current(compiled.project):
+            return export(compiled, options)
         return _build(root, options)
+
+
+def _is_current(project: Project) -> bool:
+    blob = read_blob(project.lock_path)
+    unfinished = os.path.exists(journal_path(project.top, project.lock_path))
+    return not unfinished and (blob.content if blob else None) == project.lock.content
 
 
 def _build(root: str, options: Options) -> Outcome:
@@ -167,16 +178,14 @@ def _replace(path: str, content: bytes) -> None:
     write_atomic(path, content, temporary=path + TEMPORARY_SUFFIX)
 
 
-def emptied(project: Project) -> Walk:
-    """A walk with no targets, to which everything that Rolecast owns is an orphan."""
-    return Walk(project._replace(targets=[], sources=[], findings=[], layers=project.layers[-1:]))
-
-
 def clean(root: str, options: Options) -> Outcome:
-    """Remove all that Rolecast wrote. Hand edits stop it, as they stop a build."""
+    """Remove what Rolecast wrote. Hand edits stop it, as they stop a build."""
     with project_lock(top_of(os.path.realpath(root), options.user_level)):
         project = open_project(root, options.user_level)
-        outcome = export(emptied(project), options)
-        if outcome.ok and not options.dry_run and not project.pins and not project.lock.adopted:
+        walk = Walk(project._replace(sources=[], findings=[], layers=project.layers[-1:]), options.hosts)
+        walk.tasks = []  # with no task, everything that is owned is an orphan
+        outcome = export(walk, options)
+        left = read_lock(project.lock_path)
+        if outcome.ok and not options.dry_run and not (left.pins or left.records or left.adopted):
             remove_if_present(project.lock_path)
         return outcome

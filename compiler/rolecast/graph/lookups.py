@@ -6,7 +6,9 @@ from rolecast.base.hashing import hash_data
 from rolecast.base.model import Host, Kit, Manifest
 from rolecast.graph.library import Library
 from rolecast.graph.project import Project, resolve
+from rolecast.read.extends import standard_layer
 from rolecast.read.hosts import host_hashes, host_ids, load_host
+from rolecast.read.scan import scan
 from rolecast.read.text import decode
 
 _KIT_KINDS = ("role", "workflow", "skill")
@@ -46,6 +48,8 @@ class Answers:
             ]
         elif topic == "descriptor":
             answer = [host_hashes(host_id) for host_id in host_ids() if name in ("", host_id)]
+        elif topic == "standard":
+            answer = [source.inputs for source in scan(standard_layer(), only=name)[0]]
         elif topic == "symlink":
             answer = resolve(self.project.top, name)
         return hash_data(answer)[:16]

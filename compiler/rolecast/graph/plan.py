@@ -42,8 +42,7 @@ def plan(walk: Walk) -> Plan:
     if has_errors(findings):
         return Plan(findings, [], [], None, journal, places)
     names = {target.name for target in walk.targets}
-    # Imported files wait for an in-place build, which alone can give their content a new home.
-    lock = project.lock if "project" in names else project.lock._replace(adopted=())
+    lock = project.lock if _takes_over_imports(walk) else project.lock._replace(adopted=())
     planner = _Planner(walk, owned(lock, journal, lambda name: not walk.is_partial or name in names), places)
     planner.run()
     findings += planner.findings
@@ -53,13 +52,18 @@ def plan(walk: Walk) -> Plan:
     return Plan(findings, changes, planner.records, _new_lock(walk, planner.records), journal, places)
 
 
+def _takes_over_imports(walk: Walk) -> bool:
+    """Imported files wait for an in-place build, which alone can give their content a new home."""
+    return any(task.target.form == "project" for task in walk.tasks)
+
+
 def _new_lock(walk: Walk, records: list[Record]) -> bytes | None:
     project, names = walk.project, {target.name for target in walk.targets}
     kept = [record for record in project.lock.records if walk.is_partial and record.target not in names]
     if not walk.same_compiler:  # this compiler has not confirmed them, so they keep their ownership alone
         kept = [sealed(record.source, record.target, record.data, "") for record in kept]
     common = {name: value for target in walk.common.values() for name, value in target.items()}
-    adopted = project.lock.adopted if "project" not in names else ()
+    adopted = () if _takes_over_imports(walk) else project.lock.adopted
     content = lock_bytes({**common, COMPILER: compiler_hash()}, project.pins, adopted, [*kept, *records])
     return None if content == unix_lines(project.lock.content or b"") else content
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from rolecast.base.project import LOCK
 from rolecast.graph.walk import Task, Walk
 
 
-class _NoDatabase:
+class LockBackend:
     """doit's own state would miss edited outputs and fresh clones, so verdicts come from the lock."""
 
-    name = "rolecast.lock"
+    name = LOCK
+    desc = "no state of its own: Rolecast's tasks read rolecast.lock"
 
     def __init__(self, *_: object, **__: object) -> None:
         pass
@@ -67,6 +69,6 @@ def run_stale(walk: Walk) -> None:
     ]
     control = TaskControl(stale)
     control.process(None)
-    Runner(Dependency(_NoDatabase, _NoDatabase.name), ZeroReporter(None, {})).run_all(
+    Runner(Dependency(LockBackend, LockBackend.name), ZeroReporter(None, {})).run_all(
         control.task_dispatcher()
     )

@@ -11,6 +11,7 @@ from rolecast.base.disk import HAS_RUN_BIT, Blob, read_blob
 from rolecast.base.errors import USAGE, RolecastError, did_you_mean
 from rolecast.base.findings import Finding
 from rolecast.base.generated import SHARED
+from rolecast.base.hashing import hash_data
 from rolecast.base.model import Data, Kit, Target
 from rolecast.base.outputs import Output
 from rolecast.base.project import MANIFEST
@@ -96,14 +97,15 @@ class Walk:
     def _shared_inputs(self) -> dict[str, str]:
         outlines = self.library.outlines
         inputs = {one.path: one.facts["shared"] for one in outlines if "shared" in one.facts}
-        return inputs | {_WITH_SKILLS: " ".join(self._hosts_with_skills)}
+        return inputs | {_WITH_SKILLS: hash_data(self._hosts_with_skills)[:16]}
 
     @cached_property
-    def _hosts_with_skills(self) -> list[str]:
-        listed = [one for one in self.library.outlines if one.kind in ("skill", "workflow")]
-        return sorted(
-            host for host in self.project.manifest.hosts if any(one.reaches(host) for one in listed)
-        )
+    def _hosts_with_skills(self) -> dict[str, list[str]]:
+        outlines, hosts = self.library.outlines, sorted(self.project.manifest.hosts)
+        return {
+            kind: [host for host in hosts if any(one.kind == kind and one.reaches(host) for one in outlines)]
+            for kind in ("skill", "workflow")
+        }
 
     def cause(self, task: Task) -> Cause | None:
         """Why the task must run, or None when it is up to date."""
@@ -189,6 +191,7 @@ class Walk:
         kit = self.library.kit(one for one in self.library.sources if one.path in self._shared_inputs)
         kit = kit._replace(items=tuple(view for item in kit.items if (view := shared_view(item))))
         lookups.ask("descriptor")  # hosts run each other's hooks
+        lookups.ask("standard review")  # the review modes that a project does not define itself
         yield from assemble(kit, task.target, lookups, self._hosts_with_skills)
 
     def compile(self, task: Task) -> Compiled:

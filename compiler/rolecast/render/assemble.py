@@ -1,12 +1,13 @@
 """The outputs that are made from several items."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from rolecast.base.model import Item, Kit, Target
 from rolecast.base.outputs import Entry, Output
 from rolecast.render.instructions import render_instructions
 from rolecast.render.lookups import Lookups
 from rolecast.render.plugin import render_plugin
+from rolecast.render.skills import doubled_skills
 
 _PIPELINE_KEYS = {
     "phase",
@@ -31,12 +32,16 @@ def shared_view(item: Item) -> Item | None:
     return None if item.kind == "skill" else item
 
 
-def assemble(kit: Kit, target: Target, lookups: Lookups, with_skills: Collection[str]) -> Iterator[Output]:
-    """`with_skills` names the hosts that a skill or workflow reaches."""
+def assemble(
+    kit: Kit, target: Target, lookups: Lookups, with_skills: Mapping[str, Collection[str]]
+) -> Iterator[Output]:
+    """`with_skills` has, for the kinds `skill` and `workflow`, the hosts that any such item reaches."""
     yield from render_instructions(kit, target, lookups)
     yield from render_plugin(kit, target)
+    yield from doubled_skills(with_skills.get("skill", ()), target)
+    listing = {host for hosts in with_skills.values() for host in hosts}
     for host in target.hosts:
-        for setting in host.spec["skills"].get("settings", ()) if host.id in with_skills else ():
+        for setting in host.spec["skills"].get("settings", ()) if host.id in listing else ():
             yield Entry(setting["path"], tuple(setting["keys"]), setting["value"], default=True)
     # Importing the others would be a tenth of a small project's build.
     if kit.manifest.values.keys() & {"protected_paths", "review"} or any(

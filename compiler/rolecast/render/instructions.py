@@ -12,7 +12,7 @@ from rolecast.render.instruction_layout import Layout, Piece, lay_out, spec_in
 from rolecast.render.lookups import Lookups
 from rolecast.render.notes import markdown_file
 from rolecast.render.placeholders import escaped
-from rolecast.render.placement import strays
+from rolecast.render.placement import loaded_twice, misdelivered
 from rolecast.render.rules import guide_path, guide_variant, routes, scoped_for
 from rolecast.render.templates import for_host
 
@@ -71,10 +71,9 @@ def _files(
 ) -> Iterator[tuple[Output, Item]]:
     """Each output, with the item to blame for it."""
     for placed in layout.placed:
-        if not placed.piece.is_entry:
-            yield from (
-                (found, placed.piece.item) for found in strays(placed.piece.item, *placed[1:3], target)
-            )
+        item = placed.piece.item
+        for faults in () if placed.piece.is_entry else (misdelivered, loaded_twice):
+            yield from ((found, item) for found in faults(item, placed.readers, placed.layout, target))
     files = dict.fromkeys([*layout.pointers, *(file for placed in layout.placed for file in placed.layout)])
     for file in files:
         readers = [host for host in hosts if file in layout.reads[host.id]]

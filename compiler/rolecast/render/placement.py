@@ -60,21 +60,32 @@ def cover(readers: tuple[Reader, ...]) -> Mapping[str, int]:
     return min(layouts, key=lambda layout: cost(readers, layout))
 
 
-def strays(
+def misdelivered(
     item: Item, readers: Sequence[Reader], layout: Mapping[str, int], target: Target
 ) -> Iterator[Finding]:
-    """Where even the cheapest layout has a host load a copy that is not meant for it, or load two."""
-    hosts = {host.id: host for host in target.hosts}
+    """Where even the cheapest layout has a host load a copy that is not meant for it."""
     for reader in readers:
-        found = [folder for folder in reader.folders if folder in layout]
-        if wrong := [folder for folder in found if layout[folder] != reader.variant]:
-            yield also_loaded(item, hosts[reader.host], wrong[0])
-        elif reader.doubles and len(found) > 1:
+        if wrong := [
+            folder for folder in reader.folders if layout.get(folder, reader.variant) != reader.variant
+        ]:
+            yield also_loaded(item, _host(reader, target), wrong[0])
+
+
+def loaded_twice(
+    item: Item, readers: Sequence[Reader], layout: Mapping[str, int], target: Target
+) -> Iterator[Finding]:
+    for reader in readers:
+        found = [folder for folder in reader.folders if folder in layout and layout[folder] == reader.variant]
+        if reader.doubles and len(found) > 1:
             message = (
-                f"{hosts[reader.host].title} reads both {found[0]} and {found[1]}, which other hosts need"
+                f"{_host(reader, target).title} reads both {found[0]} and {found[1]}, which other hosts need"
             )
             fix = "turn off its reading of other hosts' files, or accept this under `ignore` in the manifest"
             yield item.finding("", "loaded-twice", message, fix, host=reader.host)
+
+
+def _host(reader: Reader, target: Target) -> Host:
+    return next(host for host in target.hosts if host.id == reader.host)
 
 
 def also_loaded(item: Item, host: Host, path: str) -> Finding:

@@ -8,7 +8,7 @@ from rolecast.base.globs import expand_braces
 from rolecast.base.model import Host, Item, Target
 from rolecast.base.outputs import File, Output
 from rolecast.render.notes import markdown_file, with_frontmatter
-from rolecast.render.placement import Reader, cover, folders_of, strays
+from rolecast.render.placement import Reader, cover, folders_of, loaded_twice, misdelivered
 from rolecast.render.serialize import yaml_text
 
 
@@ -85,7 +85,8 @@ def render_rule(versions: Mapping[str, Item], target: Target) -> Iterator[Output
     for folder, variant in layout.items():
         owner = next(host for host in target.hosts if folders_of(host, "rules", target)[:1] == (folder,))
         yield _rule_file(item._replace(body=bodies[variant]), owner, folder)
-    yield from strays(item, readers, layout, target)
+    yield from misdelivered(item, readers, layout, target)
+    yield from loaded_twice(item, readers, layout, target)
     for host in way.listed:
         content = markdown_file({}, versions[host.id].body, item.path)
         yield File(guide_path(item, target, guide_variant(item, host)), content)

@@ -1,15 +1,16 @@
 """A skill, in the folders from which the target's hosts load it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rolecast.base.findings import Finding
 from rolecast.base.model import Data, Host, Item, Target
 from rolecast.base.names import shorten_name
 from rolecast.base.outputs import File, Output
+from rolecast.base.project import MANIFEST
 from rolecast.render.descriptions import description
 from rolecast.render.notes import native_file
-from rolecast.render.placement import Reader, cover, folders_of, strays
+from rolecast.render.placement import Reader, cover, folders_of, loaded_twice, misdelivered
 from rolecast.render.serialize import yaml_text
 
 MANUAL_ONLY = "disable-model-invocation"
@@ -17,16 +18,7 @@ MANUAL_ONLY = "disable-model-invocation"
 
 def render_skill(versions: Mapping[str, Item], target: Target) -> Iterator[Output]:
     """`versions` has the skill as rendered for each host that it reaches."""
-    variants = _variants(versions)
-    readers = tuple(
-        Reader(
-            host.id,
-            folders_of(host, "skills", target),
-            "doubles" in host.spec["skills"],
-            variants.get(host.id),
-        )
-        for host in target.hosts
-    )
+    readers = _readers(_variants(versions), target)
     layout = cover(readers)
     for folder, variant in layout.items():
         served = [
@@ -37,7 +29,7 @@ def render_skill(versions: Mapping[str, Item], target: Target) -> Iterator[Outpu
         item = versions[served[0].id]
         yield from skill_files(item, item.id, item.fields, item.body, folder, served)
     item = next(iter(versions.values()))
-    yield from strays(item, readers, layout, target)
+    yield from misdelivered(item, readers, layout, target)
     for host in target.hosts:
         live = host.spec["skills"].get("live_when_typed")
         if live and host.id in versions and (token := re.search(live, versions[host.id].body)):
@@ -46,6 +38,24 @@ def render_skill(versions: Mapping[str, Item], target: Target) -> Iterator[Outpu
                 f"{host.title} runs {token[0][:40]} in a shell when a user types this skill as a command"
             )
             yield Finding(item.path, line, "token-live", message, "put a space after the `!`", host=host.id)
+
+
+def doubled_skills(hosts: Collection[str], target: Target) -> Iterator[Finding]:
+    """Which folders hosts share follows from the list of hosts, so it is said once and not per skill."""
+    readers = _readers(dict.fromkeys(hosts, 0), target)
+    return loaded_twice(Item("manifest", "", MANIFEST), readers, cover(readers), target)
+
+
+def _readers(variants: Mapping[str, int], target: Target) -> tuple[Reader, ...]:
+    return tuple(
+        Reader(
+            host.id,
+            folders_of(host, "skills", target),
+            "doubles" in host.spec["skills"],
+            variants.get(host.id),
+        )
+        for host in target.hosts
+    )
 
 
 def _variants(versions: Mapping[str, Item]) -> dict[str, int]:

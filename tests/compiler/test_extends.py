@@ -1,0 +1,65 @@
+"""Kits from a folder or a git URL."""
+
+import shutil
+
+import pytest
+
+from support.compiler import BUILD, codes, parsed
+from support.project import Project
+
+KIT = {
+    "source/instructions.md": "Kit text.\n",
+    "source/roles/team/a.md": "---\ndescription: d\n---\nKit a.\n",
+    "source/roles/b.md": "---\ndescription: d\n---\nKit b.\n",
+    "source/skills/s/SKILL.md": "---\ndescription: d\n---\nKit s.\n",
+    "source/hooks/h.yaml": "description: d\nevent: stop\nrun: echo one\n",
+    "source/mcp.yaml": "servers:\n  db: {command: db-server}\n",
+    "source/permissions.yaml": "allow:\n  - shell: make test\n",
+}
+AGENTS = f"{BUILD}/claude/.claude/agents"
+
+
+@pytest.fixture
+def kit(tmp_path):
+    kit = Project(tmp_path / "kit").write(KIT)
+    kit.commit()
+    return kit
+
+
+def test_local_items_override_and_disable_inherited_ones(project, kit):
+    project.manifest(extends=["../kit"], disable=["skills/s", "roles/nope"])
+    project.source(
+        {"roles/mine.md": "---\nname: a\ndescription: d\n---\nMy a.\n", "instructions.md": "My text.\n"}
+    )
+    assert codes(project.json("export", "build")) == ["nothing-disabled"]
+    assert [parsed(project / AGENTS / name)[1] for name in ("a.md", "b.md")] == ["My a.\n", "Kit b.\n"]
+    assert project.read(f"{BUILD}/claude/CLAUDE.md").startswith("Kit text.\n\nMy text.\n")
+    assert not (project / BUILD / "claude/.claude/skills").exists()
+    kit.write({"source/roles/b.md": "Changed.\n"})
+    project.run("export", "--check", expect=1)
+
+
+def test_a_git_kit_is_pinned_shown_and_cached(project, kit):
+    project.manifest(extends=[f"{kit.root.as_uri()}@main"])
+    news = "\n".join(project.json("export", "build")["notes"])
+    assert all(text in news for text in ("echo one", "db-server", "make test"))
+    first = kit.git("rev-parse", "HEAD").strip()
+    assert first in project.read("rolecast.lock")
+
+    kit.write({"source/hooks/h.yaml": KIT["source/hooks/h.yaml"].replace("one", "two")}).commit()
+    shutil.rmtree(project.home / ".cache")
+    assert project.json("export", "build")["changes"] == []
+    (note,) = project.json("export", "build", "--update")["notes"]
+    assert "changed" in note and "echo two" in note and first not in project.read("rolecast.lock")
+
+    shutil.rmtree(kit.root)
+    project.run("export", "--check", "--deep")
+    shutil.rmtree(project.home / ".cache")
+    assert "cannot fetch" in project.run("export", "--check", expect=1).stdout
+
+
+def test_a_git_kit_needs_a_ref(project, kit):
+    project.manifest(extends=[kit.root.as_uri()])
+    assert "names no ref" in project.run("export", "build", expect=1).stdout
+    project.manifest(extends=[f"{kit.root.as_uri()}@{kit.git('rev-parse', '--short', 'HEAD').strip()}"])
+    project.run("export", "build")
