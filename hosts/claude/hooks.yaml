@@ -109,6 +109,8 @@ protocol:
     stop: {stop_hook_active: $stop_hook_active}
 
 forms:
+  global:
+    dialect: {guests: {copilot: null}}  # it reads only a project's file
   plugin:
     file: hooks/hooks.json
     runtime: ${CLAUDE_PLUGIN_ROOT}/runtime

@@ -39,6 +39,7 @@ tools:
 dialect:
   tools: {Bash: [shell], Edit: [edit, write], Write: [write], Read: [read], Grep: [search], Glob: [search], Agent: [agents]}
   mcp: (.+)-(.+)
+  joins_mcp_names: true
   sources: {new: startup}
   fields:
     session_id: [parentAgentId, sessionId, parent_agent_id, session_id]

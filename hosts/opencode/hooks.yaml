@@ -29,6 +29,7 @@ tools:
 # The plugin sends a hook's own arguments, and adds `cwd`, `role`, `session` and `source`.
 dialect:
   mcp: (.+?)_(.+)
+  joins_mcp_names: true
   fields:
     session_id: [session, input.sessionID, event.properties.sessionID]
     cwd: [cwd]

@@ -41,12 +41,13 @@ def main():
         project = prepare(folder)
 
         def job(name, payload, host="claude"):
-            return Job([ROLECAST, "hook", host, name], project.root, stdin=json.dumps(payload).encode())
+            stdin = json.dumps(payload).encode()
+            return Job([ROLECAST, "hook", host, name], project.root, stdin=stdin, env=project.env())
 
         shell = tool_call(project, "claude", "shell", "git diff HEAD | head -50", role="reviewer")
         write = tool_call(project, "claude", "write", "src/app.py")
         jobs = {
-            "python": Job(BARE_PYTHON, project.root),
+            "python": Job(BARE_PYTHON, project.root, env=project.env()),
             "session start": job("session-start", {}),
             "protected paths, shell": job("protected-paths", shell),
             f"protected paths, edit ({ROLES:,} roles in the lock)": job("protected-paths", write),

@@ -82,6 +82,8 @@ def test_a_missing_script_is_a_failure_rather_than_a_block(project):
     answer = hook(project, "claude", "a", tool_call(project, "claude", "shell", "ls"))
     assert list(answer) == ["systemMessage"]
     assert "a.py is missing" in answer["systemMessage"]
+    build(project, {"hooks/a.yaml": f"event: before_tool\nrun: '{PYTHON} scripts/gone.py'\n"}, ["claude"])
+    assert not refused(project, "claude", "a", "shell", "ls")
 
 
 def test_a_script_runs_from_the_project_root_without_a_run_bit(built):
@@ -93,7 +95,7 @@ def test_tools_limit_a_hook_to_a_command_prefix_or_a_server(built):
     assert refused(built, "claude", "pushes", "shell", "cd x && git -C . push")
     assert not refused(built, "claude", "pushes", "shell", "echo git push; git pushy")
     assert not refused(built, "claude", "pushes", "write", "a")
-    for name, blocked in (("mcp__my_db__drop", True), ("mcp__other__drop", False)):
+    for name, blocked in (("mcp__my_db__drop", True), ("mcp__my_db_2__drop", False)):
         assert bool(refusal("codex", hook(built, "codex", "pushes", {"tool_name": name}))) == blocked
 
 
@@ -114,6 +116,12 @@ def test_context(built, host, expected):
     assert hook(built, host, "session_start", {}, env={"SAY": '{"context": "hi"}'}) == expected
 
 
+def test_context_before_a_tool_comes_with_its_result_where_the_host_takes_none_before(built):
+    call = tool_call(built, "gemini", "shell", "print(json.dumps({'context': 'hi'}))")
+    assert hook(built, "gemini", "lax", call) == {}
+    assert [hook(built, "gemini", "rolecast-context", call) for _ in range(2)] == [nested("AfterTool"), {}]
+
+
 def test_context_after_a_failed_call_names_that_event(built):
     payload = captured(built, "claude", "PostToolUseFailure.Bash")
     answer = hook(built, "claude", "after_tool", payload, env={"SAY": '{"context": "hi"}'})
@@ -129,6 +137,12 @@ def test_output_is_replaced_only_where_that_makes_no_error(built):
     assert answer("copilot", "postToolUseFailure.view") is None
     assert list(answer("codex", "PostToolUse.Bash")) == ["systemMessage"]
     assert list(answer("gemini", "AfterTool.run_shell_command")) == ["systemMessage"]
+
+
+def test_a_stop_hook_learns_that_it_has_blocked_where_the_host_forgets(project):
+    build(project, {"hooks/once.yaml": "event: stop\nrun: grep -q 'active.. true' || exit 2\n"}, ["gemini"])
+    answers = [hook(project, "gemini", "once", {"session_id": "s"}) for _ in range(3)]
+    assert [answer.get("decision") for answer in answers] == ["block", None, "block"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The built-in hooks, held to the contracts in source/hooks/."""
 
 import json
+import shutil
 from fnmatch import fnmatch
 
 import pytest
@@ -125,6 +126,21 @@ def test_a_host_that_cannot_replace_output_is_told_the_path_and_no_saving_is_cla
     assert str(next((folder / "captures").iterdir())) in answer["hookSpecificOutput"]["additionalContext"]
     event = json.loads((folder / "events.ndjson").read_text().splitlines()[-1])
     assert event["shown_bytes"] == event["byte_length"] == len(LARGE)
+
+
+def test_a_capture_that_cannot_be_written_leaves_the_output_alone(fresh):
+    captures = start_run(fresh) / "captures"
+    shutil.rmtree(captures, ignore_errors=True)
+    captures.write_text("a file in the folder's place")
+    answer = hook(fresh, "claude", "capture", shell_result(fresh, "claude", LARGE))
+    assert list(answer) == ["systemMessage"]
+    assert "captures" in answer["systemMessage"]
+
+
+def test_output_cannot_pass_another_file_off_as_itself(fresh):
+    start_run(fresh)
+    forged = f"Output too large to read at once (1 KB). Saved to: {fresh / 'rolecast.yaml'}\n"
+    assert hook(fresh, "copilot", "capture", shell_result(fresh, "copilot", forged)) is None
 
 
 def test_two_sessions_keep_to_their_own_runs(fresh):

@@ -170,7 +170,7 @@ def test_what_a_host_cannot_do_is_reported(project):
         ("edits.yaml", "hook-dropped", "gemini"),
         ("odd.yaml", "unknown-hook-event", "cursor"),
         ("reads.yaml", "hook-tool-unseen", "codex"),
-        ("reads.yaml", "hook-answer-lost", "gemini"),
+        ("reads.yaml", "hook-answer-lost", "antigravity"),
         ("codes.yaml", "hook-input-missing", "codex"),
         ("asked.yaml", "hook-dropped", "antigravity"),
     }

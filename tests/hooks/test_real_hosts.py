@@ -5,7 +5,7 @@ import json
 from rolecast import __version__
 from support.hook_calls import ALL_HOSTS, build
 from support.hosts import RealHost, compact, delegate, edit, on_hosts, read, say, shell, write
-from support.project import REPOSITORY
+from support.project import REPOSITORY, Project
 
 KIT = {f"hooks/{path.name}": path.read_text() for path in (REPOSITORY / "source/hooks").glob("*.yaml")}
 GUARD = """\
@@ -26,6 +26,7 @@ SCRIPTS = {
     "hooks/note.py": NOTE,
     "hooks/start.yaml": "event: session_start\nrun: python3 note.py\n",
     "hooks/asked.yaml": "event: prompt\nrun: python3 note.py\n",
+    "hooks/editing.yaml": "event: before_tool\ntools: [edit, write]\nrun: python3 note.py\n",
     "hooks/edited.yaml": "event: after_tool\ntools: [edit, write]\nrun: python3 note.py\n",
 }
 
@@ -55,6 +56,7 @@ def test_one_definition_blocks_adds_context_and_sees_paths(project, host):
         "REASON-edit",
         "NOTE-session_start--END",
         "NOTE-prompt--END",
+        "NOTE-before_tool-sub/a.txt-END",
         "NOTE-after_tool-sub/a.txt-END",
     )
     assert [text for text in told if not run.saw(text)] == [], run
@@ -134,6 +136,36 @@ def test_copilot_obeys_hooks_that_were_built_for_claude_alone(project, host):
     assert made(project, "a"), run
     assert run.saw("REASON-edit"), run
     assert run.saw("NOTE-session_start--END")
+
+
+def assert_guarded_elsewhere(project, host, install=()):
+    """In a project with no Rolecast files, the hooks hold once the host has run `install`."""
+    other = Project(project.root.parent / "other")
+    agent = RealHost(host, other)
+    for words in install:
+        done = agent.execute(host, *words)
+        assert done.exit_code == 0, done
+    run = agent.run(shell("touch forbidden"), write("a.txt", "x\n"))
+    assert made(other, "forbidden", "a.txt") == ["a.txt"], run
+    assert run.saw("REASON-shell")
+    assert run.saw("NOTE-after_tool-a.txt-END")
+
+
+@on_hosts("claude", "codex", "gemini", "copilot")
+def test_a_plugin_carries_its_hooks(project, host):
+    build(project, SCRIPTS, [host], name="kit", export=["plugin"])
+    folder = project / f".rolecast/build/plugins/{host}"
+    verb = "add" if host == "codex" else "install"
+    install = [("plugin", "marketplace", "add", folder), ("plugin", verb, "kit@kit")]
+    linked = [("extensions", "link", folder, "--consent")]
+    assert_guarded_elsewhere(project, host, linked if host == "gemini" else install)
+
+
+@on_hosts()
+def test_user_level_hooks_hold_in_any_project(project, host):
+    RealHost(host, project)  # its settings come first, and the build merges into them
+    project.manifest(ALL_HOSTS).source(SCRIPTS).run("export", "build", "--global")
+    assert_guarded_elsewhere(project, host)
 
 
 @on_hosts("claude", "codex", "gemini", "copilot")

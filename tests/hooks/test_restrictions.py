@@ -24,6 +24,8 @@ deny:
   - read: .env
   - edit: secrets/**
   - mcp: db/drop
+  - mcp: my-bank/*
+  - read: vault/**
 ask:
   - shell: npm publish
 """,
@@ -34,7 +36,7 @@ FINDINGS = 'rolecast review record --findings - <<\'EOF\'\n{"a": "`rm x` > $(rm 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("restrictions") / "my project")
-    project.write({"app/.env": "", "secrets/key": ""})
+    project.write({"app/.env": "", "secrets/key": "", "vault/key": ""})
     build(project, SOURCES)
     return project
 
@@ -127,6 +129,8 @@ def test_without_rolecast_the_role_guard_blocks_subagents_alone(built):
         ("shell", "echo .env >> .gitignore", False),
         ("shell", "rm -r secrets", True),
         ("shell", "cat secrets/key", False),
+        ("shell", "grep -r x vault", True),
+        ("shell", "grep -r x secrets", False),
         ("read", "app/.env", True),
         ("read", "app/.env.example", False),
         ("write", "secrets/new", True),
@@ -146,6 +150,8 @@ def test_a_denial_gives_the_rules_reason(built, host):
 def test_an_mcp_rule_holds(built):
     assert refusal("copilot", hook(built, "copilot", "rolecast-permissions", {"toolName": "db-drop"}))
     assert hook(built, "copilot", "rolecast-permissions", {"toolName": "db-list"}) is None
+    assert refusal("copilot", hook(built, "copilot", "rolecast-permissions", {"toolName": "my-bank-pay-all"}))
+    assert hook(built, "cursor", "rolecast-permissions", {"tool_name": "MCP:list"}) == {"permission": "allow"}
     assert refusal("cursor", hook(built, "cursor", "rolecast-permissions", {"tool_name": "MCP:drop"}))
 
 

@@ -50,7 +50,7 @@ def _verdict_without_rolecast(hook: Hook) -> dict[str, str]:
     if hook.on_failure == "block":
         return {"block": f"The hook {hook.name} guards this call, but Rolecast did not run. {HOW_TO_INSTALL}"}
     if guards := hook.action.get("guards"):
-        off = f"Rolecast did not run, so these guards are off, or block every call: {', '.join(guards)}."
+        off = f"Rolecast did not run, so these guards are off or refuse their calls: {', '.join(guards)}."
         return {"context": f"{off} Tell the user. {HOW_TO_INSTALL}"}
     return {}
 

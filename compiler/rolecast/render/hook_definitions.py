@@ -94,9 +94,10 @@ def _run_pieces(run: str, scripts: Mapping[str, Asset | None]) -> list[Any]:
         name = _script_named(word[0])
         if name in scripts:
             before, script = run[done : word.start()], scripts[name]
-            if not word.start() and script and script.content.startswith(b"#!"):
+            first_line = script.content.partition(b"\n")[0].decode("utf-8-sig", "replace") if script else ""
+            if not word.start() and first_line.startswith("#!"):
                 # Naming the interpreter needs no run bit, which a checkout or an archive may lose.
-                before = script.content[2:].partition(b"\n")[0].decode(errors="replace").strip() + " "
+                before = re.sub(r"#!\s*(/usr/bin/env\s+(-S\s*)?)?", "", first_line).strip() + " "
             pieces += [before, {"script": name}]
             done = word.end()
     return [piece for piece in (*pieces, run[done:]) if piece]

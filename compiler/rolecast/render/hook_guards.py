@@ -56,13 +56,17 @@ def role_guards(kit: Kit, host: Host) -> Iterator[Hook | Finding]:
         yield from (start, end, end._replace(name=f"{GENERATED_PREFIX}role-reset", event="prompt", tools=()))
 
 
+def is_whole_server(name: str) -> bool:
+    return name.partition("/")[2] in ("", "*")
+
+
 def permission_guards(kit: Kit, host: Host) -> Iterator[Hook | Finding]:
     spec = host.parts["hooks"]
     can_ask = "ask" in forms_for(spec["dialect"], "before_tool")
     rules: list[dict[str, Any]] = []
     asked: list[dict[str, Any]] = []
     for rule in hook_rules(kit, host):
-        if rule.kind == "mcp" and "/" not in rule.pattern and spec.get("mcp_names_no_server"):
+        if rule.kind == "mcp" and is_whole_server(rule.pattern) and spec.get("mcp_names_no_server"):
             message = f"{host.title} does not tell hooks a tool's server, so this rule does not hold there"
             yield rule.finding("rule-unenforced", message, "name each tool as server/tool", host=host.id)
         elif rule.decision == "ask" and rule.kind == "shell" and "ask_event" in spec:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rolecast.base.findings import ERROR, Finding
-from rolecast.base.model import Host, Item, Kit, Target
+from rolecast.base.model import Data, Host, Item, Kit, Target
 from rolecast.base.outputs import Entry, File, Output, Step
 from rolecast.read.hosts import load_host
 from rolecast.read.native_hooks import translate
@@ -18,7 +18,13 @@ from rolecast.render.hook_definitions import (
     is_native,
     scripts_of,
 )
-from rolecast.render.hook_guards import permission_guards, protected_globs, protected_guard, role_guards
+from rolecast.render.hook_guards import (
+    is_whole_server,
+    permission_guards,
+    protected_globs,
+    protected_guard,
+    role_guards,
+)
 from rolecast.render.serialize import json_bytes
 from rolecast.runtime.hooks.answer import LOSSES, forms_for
 from rolecast.runtime.hooks.table import TABLE, VERSION
@@ -65,6 +71,13 @@ def _plan(kit: Kit, target: Target, host: Host) -> Iterator[Hook | Item | Findin
         if isinstance(step, Hook) and _protects(step):
             step = step._replace(action={**step.action, "paths": globs})
         yield step
+    deferring = [step for step in steps if isinstance(step, Hook) and step.action.get("defers_context")]
+    if deferring:
+        tools = dict.fromkeys(tool for hook in deferring for tool in hook.tools)
+        limited = tuple(tools) if all(hook.tools for hook in deferring) else ()
+        yield Hook(
+            f"{GENERATED_PREFIX}context", "after_tool", limited, action={"builtin": "deferred_context"}
+        )
     if guards := [step.name for step in steps if isinstance(step, Hook) and step.event == "before_tool"]:
         yield Hook(f"{GENERATED_PREFIX}ready", "session_start", action={"builtin": "ready", "guards": guards})
 
@@ -109,7 +122,7 @@ def _fit(hook: Hook, item: Item, host: Host) -> Iterator[Hook | Finding]:
         return
     unseen = [tool for tool in hook.tools if not tool_names(spec, tool)]
     if spec.get("mcp_names_no_server"):
-        unseen += [tool for tool in hook.tools if tool.startswith("mcp:") and "/" not in tool]
+        unseen += [tool for tool in hook.tools if tool.startswith("mcp:") and is_whole_server(tool)]
     if unseen and "run" in hook.action:
         yield loss("tools", "hook-tool-unseen", f"shows hooks no `{'`, `'.join(unseen)}` tool")
     if hook.tools and len(unseen) == len(hook.tools):
@@ -121,14 +134,26 @@ def _fit(hook: Hook, item: Item, host: Host) -> Iterator[Hook | Finding]:
         if field in ("output", "exit_code", "role", "source", "stop_hook_active") and field not in given:
             yield loss("input_contract", "hook-input-missing", f"does not tell hooks `{field}`")
     if "run" in hook.action:  # the built-ins make do with what each host offers
+        defers = _defers_context(hook, item, dialect)
+        hook = hook._replace(action={**hook.action, "defers_context": defers})
+        possible = {*forms_for(dialect, hook.event), *(["context"] if defers else [])}
         for answer in declared(item, "output_contract", "produces"):
-            if answer in LOSSES and answer not in forms_for(dialect, hook.event):
+            if answer in LOSSES and answer not in possible:
                 yield loss(
                     "output_contract", "hook-answer-lost", f"lets no {hook.event} hook {LOSSES[answer]}"
                 )
         if caveat := spec.get("caveats", {}).get(hook.event):
             yield loss("event", "hook-event-differs", f"has a {hook.event} that {caveat}")
     yield hook
+
+
+def _defers_context(hook: Hook, item: Item, dialect: Data) -> bool:
+    """Whether context that the hook gives before a tool is to be carried to the tool's result."""
+    may_give = "output_contract" not in item.fields or "context" in declared(
+        item, "output_contract", "produces"
+    )
+    before, after = ("context" in forms_for(dialect, event) for event in ("before_tool", "after_tool"))
+    return hook.event == "before_tool" and may_give and "protocol" not in hook.action and after and not before
 
 
 def _config(planned: list[Hook | Item | Finding], host: Host, target: Target) -> Iterator[Output]:

@@ -39,7 +39,7 @@ def delegation(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
         return {}
     for note in notes.read():
         if call.event == "prompt":
-            notes.remove(note)
-        elif note.partition(".")[2] == role and notes.remove(note):
+            notes.take(note)
+        elif note.partition(".")[2] == role and notes.take(note) is not None:
             break
     return {}

@@ -26,7 +26,13 @@ BUILTINS = {
     "loop_cap": ("loop_cap", "before_tool"),
 }
 # The same for hooks that only the compiler makes.
-GENERATED = {"roles": "roles", "delegation": "delegation", "permissions": "permissions", "ready": "bootstrap"}
+GENERATED = {
+    "roles": "roles",
+    "delegation": "delegation",
+    "permissions": "permissions",
+    "ready": "bootstrap",
+    "deferred_context": "notes",
+}
 
 
 def answer_call(table: Table, host: str, hook: dict[str, Any], data: bytes) -> tuple[str, str]:

@@ -1,14 +1,19 @@
-"""What a host does not remember from one hook call to the next: an empty file per note and session."""
+"""What a host does not remember from one hook call to the next: a file per note and session."""
 
 from __future__ import annotations
 
 import os
 
+from rolecast.base.files import TEMPORARY_SUFFIX, write_atomic
 from rolecast.base.project import create_state_root, state_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from rolecast.runtime.hooks.answer import Verdict
     from rolecast.runtime.hooks.payload import Call
+    from rolecast.runtime.hooks.table import Table
 
 
 class Notes:
@@ -19,18 +24,28 @@ class Notes:
         )
 
     def read(self) -> list[str]:
-        return sorted(os.listdir(self.folder)) if os.path.isdir(self.folder) else []
+        names = os.listdir(self.folder) if os.path.isdir(self.folder) else []
+        return sorted(name for name in names if not name.endswith(TEMPORARY_SUFFIX))
 
-    def add(self, note: str) -> None:
+    def add(self, note: str, text: str = "") -> None:
         create_state_root(self.state)
         os.makedirs(self.folder, exist_ok=True)
-        with open(os.path.join(self.folder, note), "wb"):
-            pass
+        write_atomic(os.path.join(self.folder, note), text.encode(errors="replace"), 0o600)
 
-    def remove(self, note: str) -> bool:
-        """Whether this call took the note. A parallel one may have been first."""
+    def take(self, note: str) -> str | None:
+        """Remove a note and give its text. None if there is none: a parallel call may have been first."""
+        path = os.path.join(self.folder, note)
         try:
-            os.unlink(os.path.join(self.folder, note))
+            with open(path, encoding="utf-8") as file:
+                text = file.read()
+            os.unlink(path)
         except FileNotFoundError:
-            return False
-        return True
+            return None
+        return text
+
+
+def deferred_context(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
+    """After a tool, the context that hooks gave before it, where the host takes none at that time."""
+    notes = Notes(call, "context")
+    texts = [text for note in notes.read() if (text := notes.take(note))]
+    return {"context": "\n\n".join(texts)} if texts else {}

@@ -116,12 +116,20 @@ class Call:
             prefix = wanted[len("shell:") :].split()
             return any(command.starts_with(prefix) for command in every_command(parse(self.command or "")))
         if wanted.startswith("mcp"):
-            if "".join(self.capabilities).startswith("mcp:/") and "/" in wanted:  # the host names no server
-                wanted = "mcp:/" + wanted.partition("/")[2]
-            # Hosts join server and tool in several ways, and some turn hyphens into underscores.
-            whole, part = (re.sub(r"[\W_]+", "_", name) for name in ("".join(self.capabilities), wanted))
-            return whole == part or ("/" not in wanted and whole.startswith(part + "_"))
+            return self._uses_mcp(wanted[len("mcp:") :] or "*")
         return wanted in self.capabilities
+
+    def _uses_mcp(self, wanted: str) -> bool:
+        called = "".join(self.capabilities)
+        if not called.startswith("mcp:"):
+            return False
+        server, _, tool = wanted.partition("/")
+        if called.startswith("mcp:/") and tool:  # the host names no server
+            server = "*"
+        # Some hosts turn hyphens into underscores, and some join the two names with one of them.
+        punctuation = r"[^\w*]" if self.dialect.get("joins_mcp_names") else r"[^\w*/]"
+        pattern, name = (re.sub(punctuation, "_", text) for text in (f"mcp:{server}/{tool or '*'}", called))
+        return re.fullmatch(pattern.replace("*", ".*"), name) is not None
 
     def paths(self) -> list[str]:
         """The absolute paths that a file tool names, with `..` left for the file system to resolve."""

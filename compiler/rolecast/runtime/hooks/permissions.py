@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from rolecast.runtime.hooks.effects import changed_paths, named_paths
@@ -45,7 +46,9 @@ def _breaks(rule: dict[str, Any], call: Call, commands: list[Command]) -> bool:
         paths += [(path, False) for path in call.paths() if {"edit", "write"}.intersection(call.capabilities)]
     else:
         read = call.paths() if {"read", "search"}.intersection(call.capabilities) else []
-        paths = [(path, False) for path in read + named_paths(commands, call.cwd)]
+        read += named_paths(commands, call.cwd)
+        # To search a folder is to read its files.
+        paths = [(os.path.join(path, "*") if os.path.isdir(path) else path, False) for path in read]
     return any(matches(rule, call.root, path, whole_tree) for path, whole_tree in paths)
 
 

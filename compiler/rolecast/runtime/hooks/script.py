@@ -32,7 +32,7 @@ def run_script(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
         return _run(call, hook, table, payload)
     # A script that trusts `stop_hook_active` would otherwise never let the agent stop.
     notes = Notes(call, "stops")
-    payload["stop_hook_active"] = notes.remove(hook["name"]) or bool(payload["stop_hook_active"])
+    payload["stop_hook_active"] = notes.take(hook["name"]) is not None or bool(payload["stop_hook_active"])
     verdict = _run(call, hook, table, payload)
     if "block" in verdict:
         notes.add(hook["name"])
@@ -46,14 +46,18 @@ def _run(call: Call, hook: dict[str, Any], table: Table, payload: dict[str, Any]
         payload = fill(protocol["input"], {**payload, "cwd": os.path.normpath(call.cwd)})
         variables[protocol["project_variable"]] = call.root
     command = "".join(_piece(piece, table.runtime) for piece in hook["run"])
+    if sys.platform == "win32" and command.startswith("python3 "):  # a name that Windows gives to its store
+        command = "python" + command.removeprefix("python3")
     code, stdout, stderr = _execute(command, payload, call.root, variables, hook["timeout"])
-    if code == BLOCK:
+    if code == BLOCK and ": can't open file " not in stderr:  # Python's exit code for a missing script
         return {"block": stderr[:MAX_REASON] or f"Blocked by hook `{hook['name']}`."}
     if code:
         raise HookError(f"it exited with {code}" + (f": {stderr.splitlines()[-1][:1000]}" if stderr else ""))
     if stderr:
         print(stderr, file=sys.stderr)
     verdict = _foreign_verdict(stdout, protocol, hook["name"]) if protocol else _verdict(stdout)
+    if "context" in verdict and hook.get("defers_context"):
+        Notes(call, "context").add(f"{hook['name']}.{os.getpid()}", verdict.pop("context"))
     if "output" in verdict and not call.can_replace_output():
         del verdict["output"]
         verdict["notice"] = f"hook `{hook['name']}` tried to replace an output that this host keeps"
@@ -64,7 +68,7 @@ def _piece(piece: str | dict[str, str], runtime: str) -> str:
     if isinstance(piece, str):
         return piece
     path = os.path.join(runtime, "hooks", *piece["script"].split("/"))
-    if not os.path.isfile(path):  # Python exits 2 for a missing file, which would read as a block
+    if not os.path.isfile(path):
         raise HookError(f"{path} is missing; run `rolecast export build`")
     return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
 
