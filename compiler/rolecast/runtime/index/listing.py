@@ -2,7 +2,7 @@
 
 import os
 
-from rolecast.base.generated import generated_files
+from rolecast.base.generated import PACKAGE_MANIFEST, generated_files
 from rolecast.base.listing import project_files
 from rolecast.base.project import RUNTIME, STATE
 from rolecast.runtime.index.languages import language_of
@@ -16,5 +16,8 @@ def list_files(root: str, state: str) -> list[str]:
     return [
         path
         for path in paths
-        if language_of(path) and not path.startswith(own_folders) and path not in outputs
+        if language_of(path)
+        and not path.startswith(own_folders)
+        and path not in outputs
+        and not path.endswith(f"/{PACKAGE_MANIFEST}")
     ]
