@@ -1,5 +1,6 @@
 """Leave Rolecast: keep the host files and cut their ties to it, or take out all that it added."""
 
+import errno
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from rolecast.base.disk import Blob, read_blob
 from rolecast.base.files import remove_if_present
-from rolecast.base.findings import has_errors
+from rolecast.base.findings import FindingError, has_errors
 from rolecast.base.generated import PACKAGE_MANIFEST, SHARED
 from rolecast.base.outputs import Entry, Section
 from rolecast.base.project import MANIFEST, RUNTIME, is_inside, state_root
@@ -16,14 +17,14 @@ from rolecast.graph import write
 from rolecast.graph.build import project_lock
 from rolecast.graph.changes import Change, Places
 from rolecast.graph.eject_calls import calling_claims, calls, lost_hooks, other_callers
-from rolecast.graph.eject_imports import imported_files, live_origins
+from rolecast.graph.eject_imports import earlier_versions, imported_files, live_origins
 from rolecast.graph.ownership import journal_path, owned, read_journal
 from rolecast.graph.project import InvalidSource, Project, open_project, top_of
 from rolecast.graph.walk import Walk
 from rolecast.merge import claims as kinds
 from rolecast.merge.claims import SCAFFOLD, Held, Keys, claim_on, parse
 from rolecast.merge.leaving import with_plain_text, without_entries
-from rolecast.merge.shared import is_settings, merge
+from rolecast.merge.shared import claims_of, is_settings, merge
 from rolecast.read.extends import standard_layer
 from rolecast.read.importing.origins import ORIGINS, Origin
 from rolecast.render.notes import strip_note
@@ -56,16 +57,18 @@ class _Ejection:
         lock = project.lock._replace(adopted=())
         self.ours = owned(lock, read_journal(journal_path(project.top, project.lock_path)), lambda _: True)
         self.copies = {path for record in lock.records for path in record.copies}
-        self.origins = live_origins(project) if remove and project.top == project.root else []
+        # Through a symlink, an imported path and one of ours may be the same file.
+        owned_at = {self.places.find(path)[0]: path for path in (*self.ours.hashes, *self.ours.claims)}
+        self.origins = [
+            origin._replace(path=owned_at.get(self.places.find(origin.path)[0], origin.path))
+            for origin in (live_origins(project) if remove and project.top == project.root else ())
+        ]
         self.imported = imported_files(project, self.origins, set(self.ours.hashes))
         self.result = Ejected([], [], [], [], [])
         self._planned: set[str] = set()
 
     def plan(self) -> Ejected:
-        # Imported paths go first: through a symlink, another of our paths may be the same file.
-        for path in dict.fromkeys(
-            [*self.imported, *self.ours.hashes, *self.ours.claims, *(one.path for one in self.origins)]
-        ):
+        for path in (*(origin.path for origin in self.origins), *self.ours.hashes, *self.ours.claims):
             place = self.places.find(path)[0]
             in_source = any(is_inside(layer.folder, place) for layer in self.project.layers)
             if place not in self._planned and self.places.is_safe(place) and not in_source:
@@ -88,7 +91,7 @@ class _Ejection:
         elif path in self.ours.hashes:
             new = self._whole_file(path, old)
         else:
-            return
+            new = self._entries_back(path, old.content)
         if new != (content := old.content if old else None):
             self.result.changes.append(Change(path, content, new, executable))
         if new and calls(new):
@@ -152,7 +155,13 @@ class _Ejection:
             and not origin.append
             and self._claimed_at[origin.keys] - {path}
         ]
-        return merge(path, content, [], moved).content if moved else content
+        if not moved:
+            return content
+        claims = parse(claims_of(path, moved))
+        for earlier in earlier_versions(self.project, [path]):
+            if earlier != content and _reduced(path, earlier, claims) == content:
+                return earlier
+        return merge(path, content, [], moved).content
 
     @cached_property
     def _claimed_at(self) -> dict[Keys, set[str]]:
@@ -211,6 +220,14 @@ class _Ejection:
         }
 
 
+def _reduced(path: str, content: bytes, claims: Sequence[Held]) -> bytes | None:
+    """An earlier version of a file without the claimed entries; empty if it does not parse."""
+    try:
+        return without_entries(path, content, claims).content
+    except FindingError:
+        return b""
+
+
 def _entry_of(origin: Origin) -> Entry:
     return Entry(origin.path, origin.keys, origin.value, origin.append)
 
@@ -222,6 +239,13 @@ def _is_imported(claim: Held, origin: Held) -> bool:
     return (
         claim.kind != kinds.ITEM or claim.digest == origin.digest or "" != claim.identity == origin.identity
     )
+
+
+def _refuse_read_only(places: Places, changes: Sequence[Change]) -> None:
+    """Removals are not staged, so one that must fail is found before the first is made."""
+    for change in changes:
+        if change.new is None and not os.access(os.path.dirname(places.find(change.path)[0]), os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), change.path)
 
 
 def _forget(project: Project) -> None:
@@ -253,6 +277,7 @@ def eject(root: str, *, remove: bool, user_level: bool, dry_run: bool) -> Ejecte
                 ejection = _Ejection(project, remove)
                 result = ejection.plan()
                 write.sweep(top, [*ejection.ours.hashes, *ejection.ours.claims, *ejection.imported])
+                _refuse_read_only(ejection.places, result.changes)
                 write.apply(top, result.changes)
                 _forget(project)
         finally:

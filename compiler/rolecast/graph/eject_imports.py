@@ -60,14 +60,23 @@ def _committed(root: str, paths: Sequence[str]) -> Iterator[bytes]:
             at += int(size) + 1
 
 
+def earlier_versions(project: Project, paths: Sequence[str]) -> Iterator[bytes]:
+    yield from _backed_up(project, paths)
+    yield from _committed(project.root, paths)
+
+
 def _originals(project: Project, origins: Sequence[Origin]) -> dict[str, bytes]:
     """The bytes that each file had, where they can be found and none of its sources has changed."""
     stamps = {path: stamp[:32] for source in project.sources for path, stamp in source.inputs.items()}
-    changed = {one.path for one in origins if stamps.get(_source_path(project, one)) != one.made}
+    changed = {one.path for one in origins if stamps.get(_source_path(project, one)) != one.source_hash}
     wanted = {one.path: one.hash for one in origins if one.path not in changed and not _is_asset(one)}
-    found = {hash_file(content): content for content in _backed_up(project, list(wanted))}
-    if missing := [path for path, file_hash in wanted.items() if file_hash not in found]:
-        found = {hash_file(content): content for content in _committed(project.root, missing)} | found
+    found: dict[str, bytes] = {}
+    missing = set(wanted.values())
+    for content in earlier_versions(project, list(wanted)) if wanted else ():
+        found.setdefault(file_hash := hash_file(content), content)
+        missing.discard(file_hash)
+        if not missing:
+            break
     return {path: found[file_hash] for path, file_hash in wanted.items() if file_hash in found}
 
 

@@ -12,7 +12,7 @@ from rolecast.base.outputs import Entry, File, Output, Step
 from rolecast.render.permission_rules import DECISIONS, FOREIGN, NATIVE, Rule, rule_findings, rules_for
 from rolecast.render.spelling import companions, fill, settings_of
 
-__all__ = ["Rule", "hook_rules", "render_permissions"]
+__all__ = ["Rule", "hook_rules", "is_spelled", "render_permissions"]
 
 Spelled = list[tuple[str, Any]]  # a decision, and one rule in the host's own form
 
@@ -81,6 +81,11 @@ def _places(host: Host) -> list[Data]:
     return list(settings_of(host, "permissions").get("files", {}).values())
 
 
+def is_spelled(rule: Rule, host: Host) -> bool:
+    """Whether `host` gets `rule` in a file of its own."""
+    return any(_spell(rule, place) for place in _places(host))
+
+
 def hook_rules(kit: Kit, host: Host) -> list[Rule]:
     """The deny and ask rules that `host` cannot enforce by itself. Deny rules come first."""
     if not kit.of("permissions"):
@@ -89,7 +94,7 @@ def hook_rules(kit: Kit, host: Host) -> list[Rule]:
     rules = []
     for rule in rules_for(kit, host.id):
         if rule.decision != "allow" and rule.kind not in (NATIVE, FOREIGN):
-            is_native = any(_spell(rule, place) for place in _places(host))
+            is_native = is_spelled(rule, host)
             gap = gaps.get(rule.decision, {}).get(rule.kind)
             if gap or not is_native:
                 rules.append(rule._replace(backstop=is_native and gap == "disguised"))
