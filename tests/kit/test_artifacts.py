@@ -56,6 +56,7 @@ def test_a_filled_artifact_passes(project, path):
     [
         "\ufeff" + PLAN.replace("\n", "\r\n"),
         "---\nstatus: draft\n---\n" + PLAN,
+        PLAN.replace(" ", "\xa0"),
         PLAN.lower(),
         PLAN.upper(),
         PLAN.replace("- Covers:", "- **Covers:**").replace("- Files:", "- **Files**:"),

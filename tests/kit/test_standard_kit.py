@@ -15,7 +15,7 @@ UNAVOIDABLE = {"role-shell-unenforced", "tools-unenforced", "hook-dropped", "hoo
 
 
 def test_it_warns_only_of_what_a_host_cannot_do(built):
-    findings = built.json("export", "--check")["findings"]
+    findings = built.json("export", "--check")["warnings"]
     assert {finding["code"] for finding in findings} <= UNAVOIDABLE
     assert all(load_host(finding["host"]).spec["evidence"] == "docs" for finding in findings)
 
@@ -47,7 +47,7 @@ def test_no_name_is_one_that_the_real_host_announces(built, project, host):
 def test_always_loaded_context_is_under_2500_tokens(built):
     costs = built.json("report")["hosts"]
     assert len(costs) == len(host_ids())
-    assert all(500 < cost["context"]["total"] < 2500 for cost in costs), costs
+    assert all(500 < cost["tokens"] < 2500 for cost in costs), costs
 
 
 @on_hosts()

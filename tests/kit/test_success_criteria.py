@@ -48,8 +48,12 @@ def test_01_session_start_points_to_doctor(shop):
 
 
 def test_02_following_the_bootstrap_leaves_an_index_to_query(shop):
-    assert "rolecast index refresh" in bootstrap(shop)
-    shop.run("index", "refresh")
+    [command] = [
+        line
+        for line in commands_in(bootstrap(shop))
+        if line.endswith((" build", " refresh")) and " index " in line
+    ]
+    shop.run(*command.split()[1:])
     assert shop.json("index", "stats")["symbol_count"] == 3
     assert shop.json("index", "search-symbols", "total")["results"][0]["relative_path"] == "cart.py"
 

@@ -6,11 +6,12 @@ import shlex
 
 from kit import samples
 from kit.compiled import commands_in
+from rolecast.runtime.review.modes import find_mode
 from support.hosts import RealHost, compact, delegate, on_hosts, shell, write
 
 RUN = ".rolecast/state/runs/sale"
 ENV = {"ROLECAST_RUN": "sale"}  # the script is written before the host starts, so it must know the folder
-ENTRY = {"claude": "/rc:run Add a discount", "codex": "$rc-run Add a discount"}
+ENTRY = {"claude": "/rc:run", "codex": "$rc-run"}
 
 UNCHECKED = "def total(prices, percent=0):\n    return sum(prices) * (100 - percent) // 100\n"
 CHECKED = UNCHECKED.replace(
@@ -37,8 +38,7 @@ class Agent:
     def __init__(self, project):
         self.project = project
         self.modes = json.loads(project.read(".rolecast/runtime/review.json"))["modes"]
-        folders = [project / name for name in (".claude", ".codex", ".agents")]
-        files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".toml")]
+        files = [path for path in project.root.rglob("*") if path.suffix in (".md", ".toml")]
         self.lines = sorted(
             {line for path in files for line in commands_in(path.read_text("utf-8"))}, key=len
         )
@@ -69,7 +69,7 @@ class Agent:
         return [*self.enter(workflow), write(f"{RUN}/{path}", samples.ARTIFACTS[path])]
 
     def take_pass(self, mode, loop, number, score=9, **answer):
-        names = [dimension["name"] for dimension in self.modes[mode]["dimensions"]]
+        names = [dimension["name"] for dimension in find_mode(mode, self.modes)["dimensions"]]
         scores = {"scores": dict.fromkeys(names, score)} if number in (1, 3) else {}
         findings = json.dumps({"findings": [], **scores, **answer})
         record = f"{self.line('review record --loop', loop, number)} <<'EOF'\n{findings}\nEOF"
@@ -99,14 +99,15 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
     # Codex keeps .git read-only, and a headless run has nobody to approve a commit.
     args = ["-c", f"sandbox_workspace_write.writable_roots=[{json.dumps(str(project / '.git'))}]"]
 
-    def turn(*moves, prompt="Go on", resume=True):
-        result = real.run(
-            *moves, prompt=prompt, resume=resume, env=ENV, args=args if host == "codex" else (), timeout=280
-        )
+    def turn(*moves, request=""):
+        """A new session that starts from the entry command, and knows only what the run remembers."""
+        prompt = f"{ENTRY[host]} {request}".strip()
+        result = real.run(*moves, prompt=prompt, env=ENV, args=args if host == "codex" else (), timeout=280)
         assert result.exit_code == 0, result
+        assert "Rolecast keeps the books" in result.first
         return result
 
-    def due(result):
+    def due():
         step = project.json("next")
         return step["action"], step["workflow"]
 
@@ -130,12 +131,10 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
         *agent.review("spec-challenge", "spec-challenge"),
         shell(agent.event("gate_approved", "spec-challenge")),
         shell(agent.event("phase_enter", "plan ")),
-        prompt=ENTRY[host],
-        resume=False,
+        request="Add a discount",
     )
-    assert "Rolecast keeps the books" in first.first
     # The host refused the agent's own approval, and the run refused to go past the gate.
-    assert due(first) == ("gate", "spec-challenge"), first
+    assert due() == ("gate", "spec-challenge"), first
     assert first.saw("gates not approved: spec-challenge")
     user_approves("spec-challenge")
 
@@ -147,7 +146,7 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
         *agent.enter("plan-review"),
         *agent.review("plan-review", "plan-review"),
     )
-    assert due(result) == ("gate", "plan-review"), result
+    assert due() == ("gate", "plan-review"), result
 
     revised = samples.PLAN + "\nRound down.\n"
     result = turn(
@@ -159,7 +158,7 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
         *agent.review("plan-review", "plan-review"),
     )
     assert result.saw("plan-review was rejected: Say how it rounds")
-    assert due(result) == ("gate", "plan-review"), result
+    assert due() == ("gate", "plan-review"), result
     user_approves("plan-review")
 
     task = ("task-review", "execute-task-001")
@@ -181,11 +180,10 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
     )
     assert not (project / "reviewer-was-here").exists()
     assert (
-        "next: continue execute" in result.results[-1]
-        and "Rolecast keeps the books" not in result.turns[-1].told
+        result.saw("Turn the plan into commits") and "Turn the plan into commits" not in result.turns[-1].text
     )
+    assert "next: continue execute" in result.results[-1]
 
-    # A new session, which knows only what the run remembers.
     result = turn(
         agent.do("next"),
         agent.do("review status"),
@@ -208,7 +206,6 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
         agent.leave("prepare-next"),
         agent.do("capture summary --complete"),
         agent.do("capture usage"),
-        resume=False,
     )
     assert "rolecast next --run sale" in result.first
     assert result.saw("$(see AC-2)") and result.saw("PASS")
@@ -216,9 +213,8 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
     assert "63/70" in project.read(f"{RUN}/reviews/final-review.md")
     assert "| Correctness | 4/10 | 9/10 | +5 |" in project.read(f"{RUN}/reviews/execute-report.md")
     usage = project.json("capture", "usage")
-    assert {f"{name}-report.md" for name in usage["phases"] if name != "design"} <= set(
-        project_names(project)
-    )
+    assert result.saw("kept out of context")
+    assert len(list((project / RUN / "reviews").glob("*-report.md"))) == 11
     assert usage["savings"]["index_queries"]["count"] == 1
     assert usage["savings"]["compaction"]["compaction_count"] >= 1
     assert project.git("status", "--short") == ""
@@ -226,5 +222,22 @@ def test_a_request_goes_through_the_whole_pipeline(project, host):
     project.run("validate", "artifacts")
 
 
-def project_names(project):
-    return [path.name for path in (project / RUN / "reviews").iterdir()]
+@on_hosts()
+def test_limited_roles_can_do_their_jobs_in_the_run_folder(project, host):
+    project.write(samples.SHOP).manifest([host], extends=["standard"], export=["project"])
+    project.run("export", "build")
+    project.run("capture", "init", "--run", "sale", "--only", "plan,plan-review", "--depth", "quick")
+    project.write({f"{RUN}/clarified/spec.md": samples.SPEC})
+    agent = Agent(project)
+    result = RealHost(host, project).run(
+        delegate(
+            "planner",
+            agent.do("compose --role planner --template plan"),
+            agent.do("recall file <path> --start-line 1", f"{RUN}/clarified/spec.md"),
+            write(f"{RUN}/clarified/plan.md", samples.PLAN),
+        ),
+        agent.do("review start --mode plan-review --phase"),
+        delegate("reviewer", *agent.take_pass("plan-review", "plan-review", 1, findings=[BLOCKER])),
+    )
+    assert result.saw("Slice through the layers") and result.saw("101 percent raises ValueError"), result
+    assert "$(see AC-2)" in project.run("review", "status").stdout, result

@@ -8,10 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jsonschema import Draft7Validator, SchemaError, ValidationError
-from jsonschema.validators import validator_for
-from referencing import Registry
-from referencing.exceptions import Unresolvable
+import fastjsonschema
 
 from rolecast.base.findings import ERROR, Finding, FindingError
 from rolecast.runtime.runs.locate import Run
@@ -102,47 +99,24 @@ def _blanks(path: Path, text: str, template: Path) -> Iterator[Finding]:
             yield Finding(str(path), number, "artifact-unfilled", message, "fill it in", ERROR)
 
 
-def _against_schema(path: Path, data: Any, schema_path: Path) -> Iterator[Finding]:
+def _against_schema(path: Path, data: Any, schema_path: Path) -> list[Finding]:
     schema = _json(schema_path)
-    validator = validator_for(schema if isinstance(schema, dict) else {}, default=Draft7Validator)
+    if _plainly_valid(data, schema):
+        return []
+    from rolecast.runtime.artifact_faults import schema_faults
+
+    return list(schema_faults(path, data, schema, schema_path))
+
+
+def _plainly_valid(data: Any, schema: Any) -> bool:
+    """Accept the usual case without jsonschema, whose import costs more than the rest of a phase exit."""
+    if not isinstance(schema, dict) or "draft-07" not in str(schema.get("$schema")) or "$ref" in str(schema):
+        return False  # fastjsonschema knows no later draft, and would fetch a remote $ref
     try:
-        validator.check_schema(schema)
-        # An empty registry keeps jsonschema from fetching a remote $ref.
-        errors = list(validator(schema, registry=Registry()).iter_errors(data))
-    except (SchemaError, Unresolvable) as error:
-        message = str(error).partition("\n")[0]
-        raise FindingError(str(schema_path), 1, "invalid-schema", message, "mend its source") from None
-    for fault in errors:
-        if path.suffix == ".md":
-            yield _markdown_fault(path, data, schema, fault)
-        else:
-            message, fix = f"{fault.json_path}: {fault.message}", f"follow {schema_path}"
-            yield Finding(str(path), 1, "artifact-schema", message, fix, ERROR)
-
-
-def _markdown_fault(path: Path, sections: Any, schema: Any, fault: ValidationError) -> Finding:
-    """A schema error in the words of the document: headings, items and lines."""
-    steps = list(fault.absolute_path)
-    missing = fault.message.split("'")[1] if fault.validator == "required" else ""
-    name = missing.replace("_", " ").capitalize()
-    hint = schema.get("properties", {}).get(steps[0] if steps else missing, {}).get("description")
-    fix = hint or f"compare it with `rolecast compose --template {path.stem}`"
-    if not steps:
-        message = f"there is no section `## {name}`" if missing else fault.message
-        return Finding(str(path), 1, "artifact-schema", message, fix, ERROR)
-    section = sections[steps[0]]
-    if steps[1:2] == ["parts"] and steps[2:]:
-        section = section["parts"][steps[2]]
-    if missing:
-        problem = f"has no `{name}:` line"
-    elif not fault.instance:
-        problem = "is empty" if steps[-1] == "text" else f"has no {steps[-1]}"
-    elif fault.validator == "pattern":
-        problem = f"has the wrong form in: {str(fault.instance)[:100]}"
-    else:
-        problem = f"breaks its schema: {fault.message[-200:]}"
-    message = f"`{section['title']}` {problem}"
-    return Finding(str(path), section["line"], "artifact-schema", message, fix, ERROR)
+        fastjsonschema.validate(schema, data, use_default=False, detailed_exceptions=False)
+    except Exception:  # a faulty schema can raise anything, and jsonschema says what is wrong
+        return False
+    return True
 
 
 def _sibling(run: Path, stem: str) -> _Artifact:

@@ -24,7 +24,7 @@ class Section(TypedDict):
 
 def sections_of(text: str) -> dict[str, Section]:
     """Each second-level heading by its name in snake case. Repeated headings are read as one."""
-    text = _FRONTMATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _FRONTMATTER.sub(lambda match: "\n" * match[0].count("\n"), text.replace("\xa0", " "))
     lines = text.split("\n")
     sections: dict[str, Section] = {}
     inside: list[Section] = []
