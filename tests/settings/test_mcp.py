@@ -120,6 +120,15 @@ def test_host_blocks_and_limits(project):
     }
 
 
+def test_what_a_block_replaces_is_not_reported_as_lost(project):
+    server = {"command": "x", "env": {"MODE": "${MODE:-dev}"}, "opencode": {"environment": {"MODE": "dev"}}}
+    project.manifest(["opencode"], export=["project"]).source(
+        {"mcp.yaml": json.dumps({"servers": {"s": server}})}
+    )
+    assert findings(project) == []
+    assert data(project, "opencode.json")["mcp"]["s"]["environment"] == {"MODE": "dev"}
+
+
 def test_copilot_gets_its_servers_in_the_file_that_it_will_read(project):
     project.manifest(["copilot"], export=["project"]).source({"mcp.yaml": SOURCE}).run("export", "build")
     project.write({".mcp.json": '{"mcpServers": {"mine": {"command": "m"}}}'})
@@ -191,6 +200,7 @@ def test_a_bad_server_fails_the_build_and_changes_nothing(project, server, code)
         ("", "postgres://postgres:postgres@localhost/app", False),
         ("GOOGLE_APPLICATION_CREDENTIALS", "~/keys/service.json", False),
         ("MAX_TOKENS", "100000000", False),
+        ("POSTGRES_PASSWORD", "postgres", False),
         ("SORT_KEY", "created_at", False),
         ("", "@scope/task-runner-for-everything-2024", False),
     ],

@@ -171,6 +171,19 @@ def test_rules_stand_under_an_alias_until_the_user_has_a_table_for_the_tool():
     assert merged.content == b'{"permission": {"bash": {"*": "allow", "rm *": "deny"}}}'
 
 
+def test_the_users_own_rule_is_reported_but_not_moved():
+    mine = b'{"permission": {"bash": {"rm *": "deny", "rm -i *": "allow"}}}'
+    merged = merge(JSON, mine, [], [rule("rm *", "deny")])
+    assert (merged.content, [finding.code for finding in merged.findings]) == (mine, ["rule-order"])
+    assert not intact(JSON, mine, merged.claims)
+
+
+def test_a_key_that_the_user_wrote_twice_keeps_their_copy():
+    built = merge(JSON, b'{"a": 1}', [], [server()])
+    twice = built.content.replace(b'"a": 1', b'"servers": {"mine": {}}')
+    assert merge(JSON, twice, built.claims, []).content == b'{"servers": {"mine": {}}}'
+
+
 def test_a_section_is_updated_between_the_users_paragraphs():
     built = merge(MARKDOWN, b"above\n", [], [Section(MARKDOWN, "one\n")])
     current = built.content + b"\nbelow\n"

@@ -2,7 +2,9 @@
 
 import json
 
+from rolecast.read.hosts import load_host
 from support.hosts import MCP_SERVER, RealHost, delegate, mcp, on_hosts, read, shell, write
+from support.project import Project
 
 SERVER = {"command": MCP_SERVER[0], "args": MCP_SERVER[1:]}
 
@@ -143,3 +145,37 @@ def test_a_server_loads_when_another_host_has_the_file_that_takes_precedence(pro
     real = built(project, host, {"mcp.yaml": {"servers": {"stub": SERVER}}}, hosts=["claude", host])
     assert not (project / ".github/mcp.json").exists()
     assert real.run(mcp("stub")).saw("PONG")
+
+
+PORTABLE = {
+    "mcp.yaml": json.dumps({"servers": {"stub": {**SERVER, "env": {"STUB_X": "${STUB_X}"}}}}),
+    "permissions.yaml": "deny: [shell: touch -a]",
+}
+
+
+def assert_it_holds_elsewhere(project, host, server="stub"):
+    elsewhere = Project(project.root.parent / "elsewhere")
+    moves = mcp(server), shell("touch -a denied.out"), shell("touch control.out")
+    run = RealHost(host, elsewhere).run(*moves, env={"STUB_X": "passed"})
+    assert "STUB_X=passed" in run.results[0], run
+    assert made(elsewhere) == ["control.out"], run
+
+
+@on_hosts()
+def test_user_level_servers_and_rules_hold_in_any_project(project, host):
+    RealHost(host, project)  # its settings come first, and the build merges into them
+    project.manifest([host]).source(PORTABLE).run("export", "build", "--global")
+    assert_it_holds_elsewhere(project, host)
+
+
+@on_hosts("claude", "codex", "copilot", "gemini")
+def test_a_plugin_carries_servers_and_rules(project, host):
+    project.manifest([host], name="kit", export=["plugin"]).source(PORTABLE).run("export", "build")
+    install = (
+        load_host(host, "plugin")
+        .spec["install"]
+        .format(folder=f"./.rolecast/build/plugins/{host}", name="kit")
+    )
+    installed = RealHost(host, project).execute("sh", "-c", install + " --consent" * (host == "gemini"))
+    assert installed.exit_code == 0, installed
+    assert_it_holds_elsewhere(project, host, "plugin_kit_stub" if host == "claude" else "stub")

@@ -17,13 +17,14 @@ _DEFAULT = re.compile(r"\$\{(\w+):-([^}]*)\}")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _ASSIGNMENT = re.compile(r"(?:^|[?&;\s])([\w-]+)(?:=|: ?)(?=((?:(?:Bearer|Basic) )?[^&;\s]+))")
 _HARMLESS = re.compile(r"[~.]*/.*|[A-Za-z]:\\.*|\w+://.*|<.*>|(?i:your[_ -].*)|[\w./-]+\.(?:json|pem|txt)")
+_STOCK_PASSWORDS = ("postgres", "password", "changeme", "example", "secret")
 
 
 def _is_literal_under(name: str, value: str) -> bool:
     if not _SECRET_NAME.search(name) or _REFERENCE.search(value) or _HARMLESS.fullmatch(value):
         return False
     if re.search(r"pass(?:w(?:or)?d)?$", name, re.IGNORECASE):
-        return len(value) >= 6
+        return len(value) >= 6 and value.lower() not in _STOCK_PASSWORDS
     # A word such as `oauth` or `created_at` is a setting.
     return len(value) >= 8 and not re.fullmatch(r"[a-z_-]{1,19}|[A-Z_]+", value)
 

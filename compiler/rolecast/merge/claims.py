@@ -17,6 +17,7 @@ RULE = "rule"  # a key whose place among its siblings matters
 DEFAULT = "default"  # a key that the user may set; the hash is of what Rolecast wrote, if anything
 ITEM = "item"
 USERS_KEY = "users-key"  # wanted, but the user had it first
+USERS_RULE = "users-rule"
 USERS_ITEM = "users-item"
 MADE = "made"  # a table or list that Rolecast created to hold its entries
 OPENED = "opened"  # an empty one-line table or list that Rolecast spread over lines

@@ -109,7 +109,9 @@ class EntryMerge:
                 if self._may_change(keys[:-1], keys[-1], not untouched):
                     changes[keys[:-1]][keys[-1]] = entry.value if entry else ABSENT
             elif entry and not is_ours:
-                self.claims[claim_on(entry)] = Held(kinds.USERS_KEY, keys, found)
+                self.claims[claim_on(entry)] = Held(
+                    kinds.USERS_RULE if entry.ranked else kinds.USERS_KEY, keys, found
+                )
                 if digest(entry.value) != found:
                     message = f"{_shown(keys)} is set here, and the source gives it another value"
                     fix = "remove it here or in the source, or take it over with `rolecast import`"
@@ -177,7 +179,7 @@ class EntryMerge:
             self.scaffold.append(Held(kinds.WRAPPED, keys))
             return keys
         if entry.default:
-            self.claims[claim_on(entry)] = Held(kinds.DEFAULT, keys)
+            self.claims[claim_on(entry)] = Held(kinds.DEFAULT, entry.keys)
         else:
             shape = "a list" if needs_list else "a table of keys"
             message = f"{_shown(keys)} is not {shape}, so Rolecast cannot add to it"
@@ -194,6 +196,7 @@ class EntryMerge:
             self.scaffold += [*self.document.add(keys, new), *holders(group, len(keys))]
 
     def _place_rules(self) -> None:
+        order = None
         rules = [entry for entry in self.wanted if entry.ranked]
         for entry in sorted(rules, key=lambda rule: -ranking.STRICTNESS.get(rule.value, 0)):
             claim = claim_on(entry)
@@ -204,11 +207,13 @@ class EntryMerge:
             if later := ranking.overrider(self.data, claim.keys):
                 message = f"the last matching key wins, so `{later}` overrides {_shown(claim.keys)}"
                 self._report((*keys[:-1], later), "rule-order", message, f"move `{later}` up", WARNING)
-            if ranking.is_well_placed(table, key):
+            if not order or order.table is not table:
+                order = ranking.Ranking(table)
+            if order.is_well_placed(key):
                 continue
             if self.claims[claim].kind == kinds.RULE:
                 self.document.remove(keys, [key])
-                self.document.add(keys, {key: table[key]}, ranking.successor(table, key, table[key]))
+                self.document.add(keys, {key: table[key]}, order.successor(key))
             else:
                 message = f"the last matching key wins, and {_shown(claim.keys)} is out of order"
                 self._report(claim.keys, "rule-order", message, "put stricter rules last", WARNING)

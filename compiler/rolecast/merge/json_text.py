@@ -64,8 +64,9 @@ class JsonText:
 
     def remove(self, keys: Keys, slots: Collection[str | int]) -> None:
         node = self._node(keys)
-        doomed = {i for i, member in enumerate(node.members) if (member.keys or (i,))[0] in slots}
-        self.text = brackets.remove(self.text, node, doomed)
+        # Of two equal keys only the last is the one that was read; the other is the user's.
+        last = {(member.keys or (index,))[0]: index for index, member in enumerate(node.members)}
+        self.text = brackets.remove(self.text, node, {last[slot] for slot in slots})
 
     def add(self, keys: Keys, new: dict[str, Any] | list[Any], before: str | None = None) -> list[Held]:
         """Add members to the table or list at `keys`. Returns the claims that `tidy` needs to undo it."""

@@ -1,5 +1,6 @@
 """Place a rule in a table where the last matching key wins, so that the stricter rule always holds."""
 
+from bisect import bisect_left
 from functools import cache
 from typing import Any
 
@@ -46,31 +47,41 @@ def _may_overlap(one: str, other: str) -> bool:
     return heads_agree and (tail.endswith(other_tail) or other_tail.endswith(tail))
 
 
-def _rivals(table: dict[str, Any], key: str, decision: str) -> list[tuple[str, bool]]:
-    """The keys that compete with `key`, in order, each with whether it must come after `key`."""
-    names = list(table)
-    live = names[names.index(CATCH_ALL) :] if CATCH_ALL in table and key != CATCH_ALL else names
-    return [
-        (name, name != CATCH_ALL and STRICTNESS[table[name]] > STRICTNESS[decision])
-        for name in live
-        if table[name] != decision and _may_overlap(name, key) and is_decision(table[name]) and name != key
-    ]
+class Ranking:
+    """One table's rules, sorted by their fixed beginnings so that a rule meets only its neighbours."""
 
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.table = table
+        self._place = {name: index for index, name in enumerate(table)}
+        self._by_head: dict[str, list[str]] = {}
+        for name in filter(lambda name: is_decision(table[name]), table):
+            self._by_head.setdefault(_ends(name)[0], []).append(name)
+        self._heads = sorted(self._by_head)
 
-def successor(table: dict[str, Any], key: str, decision: str) -> str | None:
-    """The key before which the rule belongs, or None for the end."""
-    return next((name for name, stricter in _rivals(table, key, decision) if stricter), None)
+    def _rivals(self, key: str) -> list[tuple[str, bool]]:
+        """The keys that compete with `key`, in order, each with whether it must come after `key`."""
+        head, table = _ends(key)[0], self.table
+        longer = self._heads[bisect_left(self._heads, head) : bisect_left(self._heads, head + "\U0010ffff")]
+        heads = (*(head[:end] for end in range(len(head))), *longer)
+        live = 0 if key == CATCH_ALL else self._place.get(CATCH_ALL, 0)
+        names = (name for one in heads for name in self._by_head.get(one, ()) if self._place[name] >= live)
+        return [
+            (name, name != CATCH_ALL and STRICTNESS[table[name]] > STRICTNESS[table[key]])
+            for name in sorted(names, key=self._place.__getitem__)
+            if table[name] != table[key] and _may_overlap(name, key)
+        ]
 
+    def successor(self, key: str) -> str | None:
+        """The key before which the rule belongs, or None for the end."""
+        return next((name for name, stricter in self._rivals(key) if stricter), None)
 
-def is_well_placed(table: dict[str, Any], key: str) -> bool:
-    """Whether the rule at `key` stands before the stricter rivals, and after the others ahead of those."""
-    if not is_decision(table[key]):
+    def is_well_placed(self, key: str) -> bool:
+        """Whether the rule stands before its stricter rivals, and after the others ahead of those."""
+        for name, stricter in self._rivals(key) if is_decision(self.table[key]) else ():
+            is_later = self._place[name] > self._place[key]
+            if stricter or is_later:
+                return stricter and is_later
         return True
-    place = {name: index for index, name in enumerate(table)}
-    for name, stricter in _rivals(table, key, table[key]):
-        if stricter or place[name] > place[key]:
-            return stricter and place[name] > place[key]
-    return True
 
 
 def overrider(data: dict[str, Any], keys: Keys) -> str | None:

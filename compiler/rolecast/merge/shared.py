@@ -50,6 +50,7 @@ def whole_file(path: str, wanted: Sequence[Entry]) -> bytes:
 
 def _entries_hold(data: dict[str, object], claims: Sequence[Held]) -> bool:
     lists: dict[Keys, Counter[str]] = {}
+    orders: dict[Keys, ranking.Ranking] = {}
     for claim in claims:
         value = value_at(data, claim.keys)
         if claim.kind in (kinds.ITEM, kinds.USERS_ITEM):
@@ -57,17 +58,18 @@ def _entries_hold(data: dict[str, object], claims: Sequence[Held]) -> bool:
                 lists[claim.keys] = Counter(map(digest, value if isinstance(value, list) else ()))
             count = lists[claim.keys][claim.digest]
             holds = count == 1 or (count > 1 and claim.kind == kinds.USERS_ITEM)
-        elif claim.kind in (kinds.KEY, kinds.USERS_KEY, kinds.RULE):
+        elif claim.kind in (kinds.KEY, kinds.USERS_KEY, kinds.RULE, kinds.USERS_RULE):
             holds = value is not ABSENT and digest(value) == claim.digest
         elif claim.kind in (kinds.MADE, kinds.OPENED, kinds.WRAPPED):
             holds = bool(value) and isinstance(value, dict | list)
         else:
             holds = value is not ABSENT and claim.kind in (kinds.DEFAULT, kinds.FILE)
-        if holds and claim.kind == kinds.RULE:
-            table = value_at(data, claim.keys[:-1])
-            holds = ranking.is_well_placed(table, claim.keys[-1]) and not (
-                ranking.overrider(data, claim.keys) or ranking.must_move(data, claim.keys)
-            )
+        if holds and claim.kind in (kinds.RULE, kinds.USERS_RULE):
+            table = claim.keys[:-1]
+            if table not in orders:
+                orders[table] = ranking.Ranking(value_at(data, table))
+            is_displaced = ranking.overrider(data, claim.keys) or ranking.must_move(data, claim.keys)
+            holds = orders[table].is_well_placed(claim.keys[-1]) and not is_displaced
         if not holds:
             return False
     return True

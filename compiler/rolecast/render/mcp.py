@@ -14,6 +14,18 @@ from rolecast.render.mcp_variables import Loss
 from rolecast.render.spelling import companions, fill, settings_of
 
 
+def _without_replaced(given: Data, shape: Data, block: Data) -> dict[str, Any]:
+    """`given` with what the host's block replaces left blank, since that cannot be lost."""
+    kept = dict(given)
+    for key, replacement in block.items():
+        field = str(shape.get(key)).removeprefix("$")
+        if isinstance(kept.get(field), dict) and isinstance(replacement, dict):
+            kept[field] = {name: "" if name in replacement else text for name, text in kept[field].items()}
+        elif field in kept:
+            kept[field] = type(kept[field])()
+    return kept
+
+
 def _translated(fields: Data, host: Host) -> tuple[dict[str, Any] | None, list[Loss]]:
     spec, transport = settings_of(host, "mcp"), transport_of(fields)
     block = fields.get(host.id) or {}
@@ -22,18 +34,12 @@ def _translated(fields: Data, host: Host) -> tuple[dict[str, Any] | None, list[L
         return None, [("mcp-server-lost", message, "use the server's HTTP address, or limit it with `hosts`")]
     shape, syntax = spec[transport], spec.get("variables", {})
     given = {key: fields[key] for key in (*LOCAL_KEYS, *REMOTE_KEYS) if key in fields}
-    # What the host's block replaces cannot be lost.
-    given |= {
-        key: type(given[key])()
-        for key in given
-        if shape.get(key) == f"${key}" and key in block and key != "env"
-    }
-    neutral = variables.normalised(given)
+    neutral = variables.normalised(_without_replaced(given, shape, block))
     values, losses = variables.respelled(neutral, syntax) if syntax else variables.passed_by_name(neutral)
     losses += variables.text_losses(neutral, syntax)
     if values is None:
         return None, losses
-    if "cwd" in values and "$cwd" not in shape.values():
+    if "cwd" in values and "$cwd" not in shape.values() and "cwd" not in block:
         losses.append(("mcp-cwd-lost", "the host has no `cwd`", "use paths from the project's root"))
     values["argv"] = [values.get("command"), *values.get("args", ())]
     return overlay(fill(shape, values), block), losses

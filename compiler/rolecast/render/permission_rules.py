@@ -39,13 +39,18 @@ class Rule(NamedTuple):
         return f"the {self.decision} rule `{self.written or f'{self.kind}: {self.pattern}'}`"
 
 
+def words_of(command: str) -> list[str]:
+    """Raises ValueError for an open quote. shlex is slow, and few rules need it."""
+    return shlex.split(command) if re.search(r"""['"\\]""", command) else command.split()
+
+
 def _with_pattern(rule: Rule, kind: str, text: str) -> list[Rule]:
     """Raises ValueError for a pattern that could never match."""
     text = text.strip()
     if not text or "\n" in text:
         raise ValueError(f"`{kind}` needs one line of text")
     if kind == "shell":
-        shlex.split(text)
+        words_of(text)
         prefix = re.sub(r"(?<=\S)(?::\*|\s+\*)$", "", text)
         exact = rule.written is not None and "*" not in text
         return [rule._replace(kind=kind, pattern=" ".join(prefix.split()), exact=exact)]

@@ -2,14 +2,21 @@
 
 import json
 import re
-import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rolecast.base.findings import ERROR, has_errors
 from rolecast.base.model import Data, Host, Kit, Target
 from rolecast.base.outputs import Entry, File, Output, Step
-from rolecast.render.permission_rules import DECISIONS, FOREIGN, NATIVE, Rule, rule_findings, rules_for
+from rolecast.render.permission_rules import (
+    DECISIONS,
+    FOREIGN,
+    NATIVE,
+    Rule,
+    rule_findings,
+    rules_for,
+    words_of,
+)
 from rolecast.render.spelling import companions, fill, settings_of
 
 __all__ = ["Rule", "hook_rules", "is_spelled", "render_permissions"]
@@ -46,7 +53,7 @@ def _values(rule: Rule) -> dict[str, Any]:
         "pattern": rule.pattern,
         "first": first,
         "rest": rest,
-        "words": shlex.split(rule.pattern) if rule.kind == "shell" else None,
+        "words": words_of(rule.pattern) if rule.kind == "shell" else None,
         "regex": re.sub(
             r"[.+?^$()\[\]{}|\\]", r"\\\g<0>", json.dumps(rule.pattern, ensure_ascii=False)[1:-1]
         ).replace("*", ".*"),
