@@ -121,6 +121,11 @@ def test_a_garbled_payload_is_a_failure_of_the_hook(built, host, garbled):
     assert "hook `strict` failed: the payload" in refusal(host, hook(built, host, "strict", garbled))
 
 
+def test_a_guard_does_not_pass_an_edit_whose_file_it_cannot_see(built):
+    payload = {"tool_name": "Write", "tool_input": {"renamed_key": "migrations/1.sql"}}
+    assert "names no file" in refusal("cursor", hook(built, "cursor", "strict", payload))
+
+
 def test_mutated_payloads_get_an_answer_and_never_an_internal_error(built):
     rng = random.Random(3)
     junk = [

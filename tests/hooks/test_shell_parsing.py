@@ -138,10 +138,22 @@ def test_any_text_parses_or_is_refused(tmp_path):
         assert all(os.path.isabs(path) for path, _ in changed_paths(commands, str(tmp_path))), text
 
 
-@pytest.mark.parametrize("line", ["$(" * 5000, "( " * 5000, "sudo " * 5000, "eval " * 5000, "x" * 2**21])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "$(" * 5000,
+        "( " * 5000,
+        "sudo " * 5000,
+        "eval " * 5000,
+        "x" * 2**21,
+        "a=x;" + "a=$a$a;" * 500,
+        ">a;" * 20_000,
+    ],
+    ids=lambda line: line[:5],
+)
 def test_a_command_past_the_limits_is_refused(line):
-    with pytest.raises(HookError, match="the command is"):
-        parse(line)
+    with pytest.raises(HookError, match="the command"):
+        changes(line, ".")
 
 
 def test_generated_patches_give_their_paths():

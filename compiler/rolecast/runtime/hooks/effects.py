@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from rolecast.runtime.hooks.patch import diffed_paths, is_patch, patched_paths
+from rolecast.runtime.hooks.payload import HookError
 from rolecast.runtime.hooks.shell import Command, every_command
 
 MAX_MATCHES = 2000
+MAX_CHANGES = 10_000
 DEVICES = ("/dev/null", "/dev/std", "/dev/fd/", "/dev/tty")
 # Commands that touch no file of their own accord.
 NEUTRAL = frozenset("cd pushd popd pwd echo printf true false : test [ set export exit sleep read".split())  # noqa: SIM905
@@ -45,6 +47,8 @@ def changed_paths(commands: list[Command], cwd: str) -> list[tuple[str, bool]]:
         for word, whole_tree in [(word, False) for word in command.writes] + _changes(command, folder):
             if word and not word.startswith(DEVICES):
                 found += [(path, whole_tree) for path in expand(word, folder)]
+        if len(found) > MAX_CHANGES:
+            raise HookError(f"the command changes more than {MAX_CHANGES:,} paths")
     return found
 
 
@@ -86,7 +90,8 @@ def expand(word: str, folder: str) -> list[str]:
 
 
 def _operands(words: list[str], with_value: tuple[str, ...] = ()) -> list[str]:
-    found, skip = [], False
+    found: list[str] = []
+    skip = False
     for at, word in enumerate(words):
         if word == "--":
             return found + words[at + 1 :]

@@ -145,6 +145,14 @@ class Call:
             named = [path for path in self.field("paths", list) or () if isinstance(path, str)]
         return [os.path.join(self.cwd, os.path.expanduser(path)) for path in named]
 
+    def edited_paths(self) -> list[str]:
+        """The files that an edit tool changes. A guard must not pass an edit whose file it cannot see."""
+        if not {"edit", "write"}.intersection(self.capabilities):
+            return []
+        if paths := self.paths():
+            return paths
+        raise HookError("the payload names no file")
+
     def result(self) -> tuple[str | None, int | None]:
         """A finished tool's output and exit code, without the host's wrapping."""
         fields = self.dialect["fields"]

@@ -43,7 +43,7 @@ def _breaks(rule: dict[str, Any], call: Call, commands: list[Command]) -> bool:
         return any(_runs(rule, command) for command in every_command(commands))
     if kind == "edit":
         paths = changed_paths(commands, call.cwd)
-        paths += [(path, False) for path in call.paths() if {"edit", "write"}.intersection(call.capabilities)]
+        paths += [(path, False) for path in call.edited_paths()]
     else:
         read = call.paths() if {"read", "search"}.intersection(call.capabilities) else []
         read += named_paths(commands, call.cwd)

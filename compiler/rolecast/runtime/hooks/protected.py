@@ -20,7 +20,7 @@ def protected_paths(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
 
         changed = changed_paths(parse(call.command), call.cwd)
     else:
-        changed = [(path, False) for path in call.paths() if call.capabilities[0] in ("edit", "write")]
+        changed = [(path, False) for path in call.edited_paths()]
     if not changed:
         return {}
     from rolecast.runtime.hooks.generated import generated_fault

@@ -99,6 +99,7 @@ class _Reader:
         self.cwd = cwd
         self.variables = variables
         self.depth = depth
+        self.expanded = 0
         self.found: list[Command] = []
         self.heredocs: list[tuple[Command, str, bool]] = []  # owner, delimiter, whether the body expands
 
@@ -295,7 +296,11 @@ class _Reader:
         return UNKNOWN
 
     def _variable(self, name: str) -> str:
-        return self.variables.get(name, {"PWD": ".", "HOME": "~"}.get(name, UNKNOWN))
+        value = self.variables.get(name, {"PWD": ".", "HOME": "~"}.get(name, UNKNOWN))
+        self.expanded += len(value)
+        if self.expanded > MAX_LENGTH:
+            raise HookError(f"the command is over {MAX_LENGTH // 2**20} MiB once its variables are filled in")
+        return value
 
     def _unwrap(self, command: Command, depth: int) -> None:
         program, rest = command.program, command.words[1:]
