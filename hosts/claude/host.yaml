@@ -51,7 +51,7 @@ workflows:
   invoke: /{name}
   namespace: ":"
   hint_key: argument-hint
-  hidden_by_skills: true
+  listed_with_skills: true
   keeps_unknown_keys: true
   placeholders:
     arguments: {find: '(?<!\\)\$ARGUMENTS(?!\[\d)', write: $ARGUMENTS}
@@ -74,7 +74,7 @@ skills:
   honours: [disable-model-invocation]
   listing:
     characters: 30000
-    with_workflows: true
+    overhead: 5
     effect: whole descriptions vanish from the listing
     fix: shorten descriptions, or raise `skillListingBudgetFraction` in .claude/settings.json
 

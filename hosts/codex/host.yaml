@@ -47,7 +47,7 @@ skills:
     content: {policy: {allow_implicit_invocation: false}}
   listing:
     characters: 21000
-    with_workflows: true
+    overhead: 50
     effect: descriptions are shortened, and skills are left out once their names alone overflow
     fix: shorten descriptions, or limit some skills with `hosts`
   # Without this the model sees each skill's name and path only.
@@ -70,6 +70,7 @@ forms:
         owner: {name: "{author}"}
         plugins: [{name: "{name}", source: ./}]
     install: codex plugin marketplace add {folder} && codex plugin add {name}@{name}
+    after_install: set `omit_skill_descriptions = false` under `[features]` in ~/.codex/config.toml, or the model sees only the names of skills
   global:
     instructions: {file: .codex/AGENTS.md}
     roles: {step: null}

@@ -53,6 +53,11 @@ skills:
   # A longer description drops the skill.
   description_limit: 1024
   honours: [disable-model-invocation]
+  listing:
+    characters: 15000
+    overhead: 110
+    effect: the rest are listed by name alone, and after 5,000 more characters not at all
+    fix: shorten descriptions, limit some skills with `hosts`, or start Copilot with SKILL_CHAR_BUDGET set higher
 
 forms:
   plugin:

@@ -37,7 +37,6 @@ workflows:
   suffix: .md
   flat: true
   invoke: /{name}
-  frontmatter: false
 
 skills:
   folder: .cursor/skills

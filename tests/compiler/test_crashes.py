@@ -62,7 +62,7 @@ def edited(project, text):
 )
 def test_a_failure_at_each_write(tmp_path, fault, export, first_build):
     start = sample(Project(tmp_path / "start"), ["claude"], export=[export])
-    start.write({"CLAUDE.md": "Mine.\n", ".claude/settings.json": '{"model": "mine"}\n'})
+    start.write({"CLAUDE.md": "Mine.\n", ".claude/settings.json": '{\n  "model": "mine"\n}\n'})
     assert first_build or build(str(start.root), Options()).ok
     edited(start, "second")
 

@@ -1,11 +1,12 @@
 """The check names every drift, and a build repairs it without losing anything."""
 
 import os
+import re
 import shutil
 
 import pytest
 
-from support.compiler import BUILD, SOURCE, sample
+from support.compiler import BUILD, SEVEN, SOURCE, sample
 from support.project import REPOSITORY, Project
 
 AGENT = f"{BUILD}/claude/.claude/agents/critic.md"
@@ -45,7 +46,7 @@ EDITS = {
     "asset line ends": (
         lambda p: replace(p / SOURCE / "skills/stamp/stamp.sh", "\n", "\r\n"),
         SCRIPT,
-        "source-changed",
+        "line-ends",
     ),
     "asset run bit": (
         lambda p: (p / SOURCE / "skills/stamp/stamp.sh").chmod(0o644),
@@ -173,6 +174,19 @@ def test_an_upgrade_passes_with_a_note_and_changes_one_line_of_the_lock(built, o
     before = set(built.read("rolecast.lock").splitlines())
     built.run("export", "build", env=env)
     assert len(set(built.read("rolecast.lock").splitlines()) - before) == 1
+
+
+def test_all_code_that_renders_is_part_of_the_compilers_hash(project):
+    import sys
+
+    from rolecast.graph.fingerprints import COMPILER_FOLDERS
+
+    sample(project, SEVEN, extends=["standard"], export=["project", "plugin"])
+    imports = project.execute(sys.executable, "-X", "importtime", "-m", "rolecast", "export", "build").stderr
+    packages = {
+        name.replace(".", "/") for name in re.findall(r"\| +rolecast\.([\w.]+)\.\w+$", imports, re.MULTILINE)
+    }
+    assert "render" in packages and packages - {"cli", "runtime"} <= set(COMPILER_FOLDERS)
 
 
 def test_building_one_host_after_an_upgrade_does_not_vouch_for_the_others(built, other_rolecast):

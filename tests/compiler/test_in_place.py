@@ -115,6 +115,22 @@ def test_symlinks_stay_links(project, linked_first):
     )
 
 
+def test_a_file_behind_the_users_own_link_is_never_pruned(project):
+    sample(project, ["claude"], export=["project"]).run("export", "build")
+    (project / ".claude/skills/stamp").rename(project / "stamp")
+    (project / ".claude/skills/stamp").symlink_to("../../stamp")
+    (project / SOURCE / "skills/stamp/dot.png").unlink()
+    assert "orphaned" in codes(project.json("export", "build"))
+    assert (project / "stamp/dot.png").exists()
+
+
+def test_a_file_edited_between_import_and_build_is_held(project):
+    project.write({"CLAUDE.md": "One.\n"}).run("init")
+    project.write({"CLAUDE.md": "One.\nTwo.\n"})
+    assert "rolecast import CLAUDE.md" in project.run("export", "build", expect=1).stdout
+    assert project.read("CLAUDE.md") == "One.\nTwo.\n"
+
+
 def test_an_output_that_the_lock_has_lost_fails_the_check(project):
     sample(project, export=["project"]).run("export", "build")
     agent = project.read(".claude/agents/critic.md")

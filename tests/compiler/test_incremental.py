@@ -1,4 +1,4 @@
-"""After any edits, an incremental build equals a clean one, and the check fails exactly when they would differ."""
+"""After any edits, a build equals a clean one, and the check fails exactly when they would differ."""
 
 import random
 import shutil

@@ -74,7 +74,8 @@ def test_letter_case_and_empty_values(project):
     project.write({"rolecast.yaml": "Version: '1'\nHosts: Claude, GEMINI\nvars:\nExport: Package\n"})
     project.source(
         {
-            "Roles/Critic.MD": "---\nDescription: d\nTools: READ, grep\nModel: Sonnet\nskills:\nHosts: Claude\n---\nx\n",
+            "Roles/Critic.MD": "---\nDescription: d\nTools: READ, grep\nModel: Sonnet\n"
+            "skills:\nHosts: Claude\n---\nx\n",
             "skills/a/skill.md": "---\ndescription: d\n---\nx\n",
             "roles/.DS_Store": b"\0",
             "roles/Critic.MD~": "old",

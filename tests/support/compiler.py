@@ -12,14 +12,16 @@ BUILD = ".rolecast/build"
 SAMPLE = {
     "instructions.md": "# Shop\n\nRun the tests.\n",
     "rules/python.md": "---\ndescription: Python style\npaths: ['*.{py,pyi}']\n---\nUse pathlib.\n",
-    "roles/critic.md": "---\ndescription: Finds faults\ntools: [read, search]\nmodel: deep\n---\nReview the café.\n",
+    "roles/critic.md": "---\ndescription: Finds faults\ntools: [read, search]\nmodel: deep\n---\n"
+    "Review the café.\n",
     "workflows/db/tidy.md": "---\ndescription: Tidy tables\n---\nDrop $ARGUMENTS.\n",
     "workflows/ship.md.j2": "---\ndescription: Ship\n---\n{% include 'tone.md' %}\nRun {{ vars.test }}.\n",
     "partials/tone.md": "Be brief.\n",
     "skills/stamp/SKILL.md": "---\nname: stamp\ndescription: Stamps cards\n---\nRun [it](stamp.sh).\n",
     "skills/stamp/stamp.sh": "#!/bin/sh\necho {{ guest }}\n",
     "skills/stamp/dot.png": b"\x89PNG\r\n\x1a\n\0\xff",
-    "hooks/no-force.yaml": "description: No force\nevent: before_tool\ntools: [shell]\nrun: python3 no_force.py\n",
+    "hooks/no-force.yaml": "description: No force\nevent: before_tool\ntools: [shell]\n"
+    "run: python3 no_force.py\n",
     "hooks/no_force.py": "print()\n",
 }
 

@@ -22,10 +22,12 @@ def generated_files(root: str, containing: str = "") -> dict[str, str]:
     wanted = json.dumps(containing, ensure_ascii=False)[1:-1].lower()
     sources: dict[str, str] = {}
     for line in lines:
-        if line.startswith('{"source"') and wanted in line.lower():
+        if line.startswith('{"source"') and (wanted in line.lower() or wanted in PACKAGE_MANIFEST):
             try:
                 record = json.loads(line)
             except ValueError:
                 continue  # the next build rewrites a damaged line
             sources |= dict.fromkeys(record.get("files", ()), record["source"]) | record.get("copies", {})
+            if record.get("target", "").startswith("package/") and "folder" in record:
+                sources[record["folder"] + PACKAGE_MANIFEST] = SHARED
     return sources

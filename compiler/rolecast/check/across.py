@@ -89,17 +89,18 @@ def cycles(outlines: Sequence[Outline]) -> Iterator[Finding]:
 
 def listing_size(outlines: Sequence[Outline], host: Host) -> int:
     """The characters that the host's list of skills takes."""
-    spec = host.spec["skills"]
-    kinds = ("skill", "workflow") if spec.get("listing", {}).get("with_workflows") else ("skill",)
-    listed = (one.facts.get("listed", 0) for one in outlines if one.kind in kinds and one.reaches(host.id))
-    return sum(listed)
+    workflows = host.spec["workflows"]
+    kinds = ("skill", "workflow") if workflows.keys() & {"as_skill", "listed_with_skills"} else ("skill",)
+    overhead: int = host.spec["skills"].get("listing", {}).get("overhead", 0)
+    listed = (one for one in outlines if "listed" in one.facts and one.kind in kinds and one.reaches(host.id))
+    return sum(int(one.facts["listed"]) + overhead for one in listed)
 
 
 def over_listing_budget(outlines: Sequence[Outline], host: Host, line: int) -> Iterator[Finding]:
     budget = host.spec["skills"].get("listing")
     if budget and (size := listing_size(outlines, host)) > budget["characters"]:
         message = (
-            f"skill and workflow names and descriptions take {size} characters, past {host.title}'s limit of "
+            f"the list of skills and workflows takes {size} characters, past {host.title}'s limit of "
             f"{budget['characters']}: {budget['effect']}"
         )
         yield Finding(MANIFEST, line, "over-budget", message, budget["fix"], host=host.id)
@@ -107,7 +108,7 @@ def over_listing_budget(outlines: Sequence[Outline], host: Host, line: int) -> I
 
 def hidden_workflows(outlines: Sequence[Outline], host: Host) -> Iterator[Finding]:
     """A host that lists commands among its skills lets the skill win."""
-    if host.spec["workflows"].get("hidden_by_skills"):
+    if host.spec["workflows"].get("listed_with_skills"):
         skills = {one.id for one in outlines if one.kind == "skill" and one.reaches(host.id)}
         for one in outlines:
             if one.kind == "workflow" and one.id in skills and one.reaches(host.id):

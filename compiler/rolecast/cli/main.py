@@ -133,6 +133,8 @@ def main(argv: list[str]) -> int:
 
 
 def run() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # file names are UTF-8 whatever the locale says
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(main(sys.argv[1:]))

@@ -63,6 +63,13 @@ class Places:
             place = os.path.realpath(place)
         return place, os.path.lexists(place)
 
+    def is_linked(self, path: str) -> bool:
+        """Whether the user linked this very file or skill elsewhere, rather than a host's whole folder."""
+        parts = path.split("/")
+        return self.find(path)[0] != os.path.join(
+            self.folder("/".join(parts[:-1][:2]))[0], *parts[min(2, len(parts) - 1) :]
+        )
+
     def is_safe(self, place: str) -> bool:
         return (
             is_inside(self.top, place)

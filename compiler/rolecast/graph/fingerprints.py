@@ -15,14 +15,15 @@ COMPILER = "compiler"
 # The compiler's hash stands once in the lock, so a merge could pair it with a record that an older
 # compiler wrote. This number is in every record, and a test raises it whenever the golden trees change.
 REVISION = 1
-_COMPILER_LAYERS = ("base", "read", "check", "render", "merge", "graph")
+# The writers take the shapes of their compiled tables from the runtime.
+COMPILER_FOLDERS = ("base", "read", "check", "render", "merge", "graph", "runtime/hooks", "runtime/runs")
 _NOT_RENDERED = ("ignore", "prohibited_terms", "validate", "extends", "disable", "export", "$schema")
 
 
 @cache
 def compiler_hash() -> str:
     parts = [__version__.encode(), *(host_id.encode() for host_id in host_ids())]
-    for folder in (*(os.path.join(PACKAGE, layer) for layer in _COMPILER_LAYERS), shipped("schemas")):
+    for folder in (*(os.path.join(PACKAGE, layer) for layer in COMPILER_FOLDERS), shipped("schemas")):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".py", ".json")):
                 with open(os.path.join(folder, name), "rb") as file:

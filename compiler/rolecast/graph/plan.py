@@ -214,15 +214,25 @@ class _Planner:
         current = old.content if old and old.hash not in self.ours.hashes.get(path, ()) else None
         merged = merge(path, current, claims, wanted)
         self.findings += merged.findings
-        if merged.edited:
-            cause = Cause("output-edited", "; ".join(merged.edited))
+        edited = merged.edited or self._edited_since_import(path, current, claims)
+        if edited:
+            cause = Cause("output-edited", "; ".join(edited))
         elif old is None and claims:
             cause = Cause("output-missing", path)
         if merged.content != (content := old.content if old else None):
             executable = bool(old and old.executable)
-            held = "edited" if merged.edited else ""
+            held = "edited" if edited else ""
             self.changes.append(Change(path, content, merged.content, executable, *cause, source, held))
         return merged.claims
+
+    def _edited_since_import(self, path: str, current: bytes | None, claims: list[str]) -> list[str]:
+        """Adding the section to such a file would give the model its text twice."""
+        from rolecast.merge.shared import is_settings, merge
+
+        if current is None or is_settings(path) or self.ours.sources.get(path) != IMPORTED:
+            return []
+        untouched_by_removal = merge(path, current, claims, []).content == current
+        return ["it was changed after it was imported"] if untouched_by_removal else []
 
     def _orphans(self) -> None:
         for path in self.ours.claims:
@@ -245,6 +255,12 @@ class _Planner:
             return
         twin = self.wanted.get(fold(path))  # renamed by case: on some disks that is the same file
         if twin and (other := self.places.find(twin[0]))[1] and os.path.samefile(place, other[0]):
+            return
+        if self.places.is_linked(path):
+            message = "no source gives this file any more, but it is reached through a symlink, so it stays"
+            self.findings.append(
+                Finding(path, 1, "orphaned", message, "remove the symlink if it is not needed")
+            )
             return
         kept.add(place)
         if old := read_blob(place):

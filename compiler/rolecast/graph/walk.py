@@ -163,9 +163,11 @@ class Walk:
             blob = self.on_disk(path)
             if blob is None:
                 return Cause("output-missing", path)
-            # A hash ignores line ends, but a copy must have those of its source.
-            if blob.hash != stamp[:32] or (path in copies and not _is_copy(blob, copies[path], task.source)):
+            if blob.hash != stamp[:32]:
                 return Cause("output-edited", path)
+            # A hash ignores line ends, but a copy must have those of its source.
+            if path in copies and not _is_copy(blob, copies[path], task.source):
+                return Cause("line-ends", f"they differ from those of {copies[path]}")
             if HAS_RUN_BIT and blob.executable != stamp.endswith("+x"):
                 return Cause("run-bit", path)
         for path, claims in record.claims.items():

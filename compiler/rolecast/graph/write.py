@@ -1,5 +1,6 @@
 """The one writer of outputs. All is staged before anything is replaced, so a full disk changes nothing."""
 
+import errno
 import os
 import shutil
 import stat
@@ -58,6 +59,9 @@ def apply(top: str, changes: Sequence[Change], places: Places | None = None) -> 
     """Removals come first, then the new files in their order."""
     places = places or Places(top)
     removed = {places.find(change.path)[0] for change in changes if change.new is None}
+    for place in removed:  # removals cannot be staged, so one that must fail is found first
+        if not os.access(os.path.dirname(place), os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.path.relpath(place, top))
     renames: dict[str, str] = {}
     made: set[str] = set()
     try:
@@ -101,7 +105,7 @@ def _refuse_a_folder_in_the_way(place: str, removed: set[str]) -> None:
     if os.path.isdir(place):
         held = (os.path.join(folder, name) for folder, _, names in os.walk(place) for name in names)
         if not removed.issuperset(held):
-            raise IsADirectoryError(21, "a folder is in the way of this output")
+            raise IsADirectoryError(errno.EISDIR, "a folder is in the way of this output")
         for folder, _, _ in os.walk(place, topdown=False):
             if not os.listdir(folder):
                 os.rmdir(folder)

@@ -11,6 +11,8 @@ from rolecast.base.outputs import Entry, Output, Step
 def render_plugin(kit: Kit, target: Target) -> Iterator[Output]:
     if target.form != "plugin":
         return
+    import shlex
+
     (host,) = target.hosts
     said = kit.manifest.values.get("plugin", {})
     values = {
@@ -20,12 +22,14 @@ def render_plugin(kit: Kit, target: Target) -> Iterator[Output]:
         "version_or_first": said.get("version", "1.0.0"),
         "description": said.get("description", f"Roles, workflows and skills of {kit.manifest.name}"),
         "author": said.get("author", kit.manifest.name),
-        "folder": f"./{target.folder.rstrip('/')}",
+        "folder": shlex.quote(f"./{target.folder.rstrip('/')}"),
     }
     for path, content in host.spec["manifests"].items():
         yield from (Entry(path, (key,), value) for key, value in _filled(content, values).items())
-    install = host.spec["install"].format_map(values)
-    yield Step(host.id, next(iter(host.spec["manifests"])), f"install the plugin with `{install}`")
+    first = next(iter(host.spec["manifests"]))
+    yield Step(host.id, first, f"install the plugin with `{host.spec['install'].format_map(values)}`")
+    if "after_install" in host.spec:
+        yield Step(host.id, first, host.spec["after_install"])
 
 
 def _filled(content: Any, values: Data) -> Any:

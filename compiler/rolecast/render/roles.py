@@ -120,9 +120,13 @@ def _as_denials(item: Item, host: Host, findings: list[Finding]) -> Data:
     spec = host.spec["roles"]["tools"]
     granted = _native_names(item, host, findings)
     every = [name for names in host.spec["tools"].values() for name in names]
-    servers = [name for name in granted if name not in every]
-    denied = dict.fromkeys([*(name for name in every if name not in granted), spec["mcp_all"]], "deny")
-    return {spec["key"]: denied | dict.fromkeys(servers, "allow")}
+    denied = [name for name in every if name not in granted]
+    if set(granted) <= set(every):
+        denied.append(spec["mcp_all"])
+    else:
+        message = f"{host.title} cannot hold a role to some MCP tools without overriding the user's own rules"
+        findings.append(_unenforced(message, item, host))
+    return {spec["key"]: dict.fromkeys(denied, "deny")}
 
 
 def _as_read_only_flag(item: Item, host: Host, findings: list[Finding]) -> Data:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from rolecast.base.findings import Finding
 from rolecast.base.globs import expand_braces
 from rolecast.base.model import Host, Item, Target
+from rolecast.base.names import slug
 from rolecast.base.outputs import File, Output
 from rolecast.render.notes import markdown_file, with_frontmatter
 from rolecast.render.placement import Reader, cover, folders_of, loaded_twice, misdelivered
@@ -116,7 +117,9 @@ def _rule_file(item: Item, host: Host, folder: str) -> File:
         fields[key] = globs if style == "list" else joined
     fields = {**fields, **spec[scope], **item.blocks.get(host.id, {})}
     fields = {name: value for name, value in fields.items() if value is not None}
-    path = f"{folder}/{item.id.replace('/', '-') if spec.get('flat') else item.id}{spec['suffix']}"
+    # Instructions of several kits share an id.
+    stem = slug(item.path.rpartition(".md")[0]) if item.kind == "instructions" else item.id
+    path = f"{folder}/{stem.replace('/', '-') if spec.get('flat') else stem}{spec['suffix']}"
     if style != "bare":
         return File(path, markdown_file(fields, item.body, item.path))
     lines = (_bare(key, value) if name == key else yaml_text({name: value}) for name, value in fields.items())

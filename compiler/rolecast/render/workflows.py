@@ -31,7 +31,7 @@ def render_workflow(item: Item, host: Host, lookups: Lookups) -> Iterator[Output
     syntax = item.fields.get("syntax")
     body = translated(item, host, lookups.host(syntax) if syntax else None, findings)
     fields: dict[str, Any] = {}
-    if spec.get("needs_description") or ("description" in item.fields and spec.get("frontmatter", True)):
+    if spec.get("needs_description") or "description" in item.fields:
         fields["description"] = description(item, findings)
 
     # What the host has no key for is said in words, above the body.
@@ -46,6 +46,9 @@ def render_workflow(item: Item, host: Host, lookups: Lookups) -> Iterator[Output
         findings.append(item.finding("argument-hint", "hint-lost", message, fix, host=host.id))
     if hint and ("hint_key" in spec or spec.get("as_skill")):
         fields[spec.get("hint_key", "argument-hint")] = hint
+    # Where commands are not listed to the model, only a user can start one anyway.
+    if MANUAL_ONLY in item.fields and (spec.get("as_skill") or spec.get("listed_with_skills")):
+        fields[MANUAL_ONLY] = item.fields[MANUAL_ONLY]
     # In the pipeline the boilerplate names the role, and the gates need the user's own session.
     if (role := item.fields.get("role")) and "phase" not in item.fields:
         if "role_key" in spec:
@@ -65,8 +68,6 @@ def render_workflow(item: Item, host: Host, lookups: Lookups) -> Iterator[Output
             )
             findings.append(item.finding("", "name-changed", message, "rename one of the two", host=host.id))
             name += "-workflow"
-        if MANUAL_ONLY in item.fields:
-            fields[MANUAL_ONLY] = item.fields[MANUAL_ONLY]
         yield from skill_files(item, name, fields, body, spec["folder"], [host])
     else:
         path = f"{spec['folder']}/{name if spec.get('flat') else item.id}{spec['suffix']}"
