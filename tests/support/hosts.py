@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
+from rolecast.read.hosts import load_host
 from rolecast.verify.driver import Action, arguments, prepare_home, write_script
 from rolecast.verify.sandbox import can_isolate, create_sandbox, run_in
 from support.project import BIN, REPOSITORY
@@ -121,7 +121,7 @@ class RealHost:
 
     def __init__(self, host, project, folder="."):
         self.id = host
-        self.driver = yaml.safe_load((REPOSITORY / "hosts" / host / "verify.yaml").read_text())
+        self.driver = load_host(host).parts["verify"]
         self.sandbox = create_sandbox(project.home, [str(host_bin())])
         self.root = (project / folder).resolve()
         if not (self.root / ".git").exists():

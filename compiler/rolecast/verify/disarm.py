@@ -19,7 +19,9 @@ _ADDRESS_KEYS = ("url", "httpUrl", "serverUrl")
 
 
 class Safety(NamedTuple):
-    generated: Collection[str]  # every string in the hook entries that Rolecast itself composes
+    generated: Collection[
+        tuple[str, str]
+    ]  # every key and string in the hook entries that Rolecast itself composes
     hook_tables: Collection[str]
     server_tables: Collection[tuple[str, str]]  # a file, and the key of its MCP servers
     hooks_only: Collection[str]  # files in which no other key means anything
@@ -45,14 +47,14 @@ def _hooks(value: Any, safety: Safety, *, is_element: bool = False) -> Any:
         return [_hooks(element, safety, is_element=True) for element in value]
     if not isinstance(value, dict):
         return value
-    if not is_element:
+    if not is_element and not any(key in value for key in _COMMAND_KEYS):
         return {key: _hooks(inner, safety) for key, inner in value.items()}
     kept = {
         key: _hooks(inner, safety) if key == "hooks" else inner
         for key, inner in value.items()
         if key in ("hooks", *_INERT_HOOK_KEYS)
         or _names_nothing(inner)
-        or (isinstance(inner, str) and inner in safety.generated)
+        or (isinstance(inner, str) and (key, inner) in safety.generated)
     }
     if "type" in value or any(key in value for key in _COMMAND_KEYS):
         key = next((key for key in _COMMAND_KEYS if key in value), "command")

@@ -14,6 +14,7 @@ import tomlkit
 from jinja2 import Environment, StrictUndefined
 
 from rolecast.base.model import EMPTY, Data
+from rolecast.read.hosts import overlay
 from rolecast.verify.model import Script
 from rolecast.verify.sandbox import Sandbox
 
@@ -50,12 +51,6 @@ def _acknowledged(project: Path, pattern: str) -> dict[str, str]:
     return {name[1]: hashlib.sha256(content).hexdigest() for name, content in named if name}
 
 
-def _overlay(present: Any, settings: Any) -> Any:
-    if not (isinstance(present, Mapping) and isinstance(settings, Mapping)):
-        return settings
-    return {**present, **{key: _overlay(present.get(key), value) for key, value in settings.items()}}
-
-
 def prepare_home(driver: Data, sandbox: Sandbox, project: Path) -> dict[str, str]:
     """Point the host at the scripted model and make it trust `project`. Returns the host's variables."""
     values = {
@@ -69,7 +64,7 @@ def prepare_home(driver: Data, sandbox: Sandbox, project: Path) -> dict[str, str
         path.parent.mkdir(parents=True, exist_ok=True)
         syntax: Any = tomlkit if path.suffix == ".toml" else json
         present = syntax.loads(path.read_text("utf-8-sig")) if path.exists() else {}
-        path.write_text(syntax.dumps(_overlay(present, settings)), "utf-8")
+        path.write_text(syntax.dumps(overlay(present, settings)), "utf-8")
     return {name: str(value) for name, value in fill(driver["env"], **values).items()}
 
 

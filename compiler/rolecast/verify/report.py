@@ -1,5 +1,6 @@
 """The data of `rolecast report`: what each host gets and how, and what is always in its context."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -115,7 +116,7 @@ def _instruction_bytes(rendered: Rendered, host: Host) -> int:
     texts = list(texts_of(rendered, host))
     always = [rendered.body_of(text.item, host) for text in texts if scope_of(text.item) == "always"]
     sections = (output.text for output in rendered.outputs if isinstance(output, Section))
-    guides = {text.guide for text in texts if text.guide}
+    guides = {f"{posixpath.dirname(text.guide)}/" for text in texts if text.guide}
     lines = {
         line for text in sections for line in text.splitlines() if any(guide in line for guide in guides)
     }

@@ -39,12 +39,12 @@ def install_stand_in(folder: Path, plan: Data) -> Path:
 def _safety(rendered: Rendered, stand_in: Path, url: str) -> Safety:
     hosts = rendered.target.hosts
     generated = {
-        text
+        pair
         for host in hosts
         if host.parts["hooks"]["layout"] != "script"
         for hook in hooks_for(rendered.kit, rendered.target, host)
         for entry in hook_entries(hook._replace(item=None), host, rendered.target)
-        for _, text in strings_in(entry.value)
+        for pair in strings_in(entry.value)
     }
     servers = [host.parts["settings"]["mcp"] for host in hosts]
     return Safety(
@@ -96,10 +96,10 @@ def copy_output(rendered: Rendered, top: Path, stand_in: Path, url: str) -> Iter
     for output in rendered.outputs:
         if isinstance(output, Entry):
             entries[output.path].append(output)
-    for link in rendered.target.links:
-        any(_relink(rendered, top, str(path)) for path in (*reversed(Path(link).parents), link))
+    for path in (path for link in rendered.target.links for path in (*Path(link).parents[::-1], link)):
+        _relink(rendered, top, str(path))
     for path, built in _files(rendered).items():
-        if not (rendered.folder / path).is_file() or _relink(rendered, top, path):
+        if not (rendered.folder / path).is_file() or (path.endswith(".md") and _relink(rendered, top, path)):
             continue
         content = (rendered.folder / path).read_bytes()
         if path in entries:
