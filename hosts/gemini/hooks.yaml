@@ -33,6 +33,8 @@ tools:
 
 dialect:
   forgets_blocked_stop: true  # `stop_hook_active` is false again once the extra turn has used a tool
+  # Headless, it puts session start's context in front of the prompt, and a slash command then stays text.
+  start_context_breaks: '\s(-p|--prompt)[ =]/'
   mcp: mcp_(.+?)_(.+)
   fields:
     event: [hook_event_name]

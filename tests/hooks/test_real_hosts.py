@@ -130,6 +130,14 @@ def test_with_every_host_listed_each_hook_fires_once(project, host):
     ), run
 
 
+@on_hosts("gemini")
+def test_session_start_leaves_a_headless_slash_command_working(project, host):
+    sources = {**SCRIPTS, "workflows/ship.md": "---\ndescription: Ships\n---\nWORKFLOW-BODY $ARGUMENTS\n"}
+    run = real(project, host, sources).run(prompt="/ship now")
+    assert "WORKFLOW-BODY now" in run.first
+    assert run.first.count("NOTE-session_start--END") == 1
+
+
 @on_hosts("copilot")
 def test_copilot_obeys_hooks_that_were_built_for_claude_alone(project, host):
     run = real(project, host, SCRIPTS, ["claude"]).run(write("sub/forbidden.txt", "x\n"), write("a", "x\n"))

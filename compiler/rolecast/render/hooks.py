@@ -71,15 +71,22 @@ def _plan(kit: Kit, target: Target, host: Host) -> Iterator[Hook | Item | Findin
         if isinstance(step, Hook) and _protects(step):
             step = step._replace(action={**step.action, "paths": globs})
         yield step
-    deferring = [step for step in steps if isinstance(step, Hook) and step.action.get("defers_context")]
-    if deferring:
-        tools = dict.fromkeys(tool for hook in deferring for tool in hook.tools)
-        limited = tuple(tools) if all(hook.tools for hook in deferring) else ()
-        yield Hook(
-            f"{GENERATED_PREFIX}context", "after_tool", limited, action={"builtin": "deferred_context"}
-        )
-    if guards := [step.name for step in steps if isinstance(step, Hook) and step.event == "before_tool"]:
+    hooks = [step for step in steps if isinstance(step, Hook)]
+    yield from _context_carriers(hooks, host)
+    if guards := [hook.name for hook in hooks if hook.event == "before_tool"]:
         yield Hook(f"{GENERATED_PREFIX}ready", "session_start", action={"builtin": "ready", "guards": guards})
+
+
+def _context_carriers(hooks: list[Hook], host: Host) -> Iterator[Hook]:
+    """Hooks that hand over context which the host could not take when it was given."""
+    action = {"builtin": "deferred_context"}
+    if deferring := [hook for hook in hooks if hook.action.get("defers_context")]:
+        tools = tuple(dict.fromkeys(tool for hook in deferring for tool in hook.tools))
+        tools = tools if all(hook.tools for hook in deferring) else ()
+        yield Hook(f"{GENERATED_PREFIX}context", "after_tool", tools, action=action)
+    has_start = any(hook.event == "session_start" for hook in hooks)
+    if has_start and "start_context_breaks" in host.parts["hooks"]["dialect"]:
+        yield Hook(f"{GENERATED_PREFIX}start-context", "prompt", action=action)
 
 
 def _protects(hook: Hook) -> bool:

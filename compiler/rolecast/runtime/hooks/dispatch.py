@@ -81,6 +81,15 @@ def _decide(table: Table, hook: dict[str, Any], caller: str, raw: dict[str, Any]
     call = Call(hook["event"], caller, table.dialects[caller], raw, table.root, project_named_by(host))
     if hook.get("tools") and not any(call.uses(wanted) for wanted in hook["tools"]):
         return {}
+    verdict = _run(call, hook, table)
+    if "context" in verdict and _must_defer_context(call, hook):
+        from rolecast.runtime.hooks.notes import Notes
+
+        Notes(call, "context").add(f"{hook['name']}.{os.getpid()}", verdict.pop("context"))
+    return verdict
+
+
+def _run(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     builtin = hook.get("builtin")
     if builtin is None:
         from rolecast.runtime.hooks.script import run_script
@@ -90,3 +99,11 @@ def _decide(table: Table, hook: dict[str, Any], caller: str, raw: dict[str, Any]
     __import__(module)
     verdict: Verdict = getattr(sys.modules[module], builtin)(call, hook, table)
     return verdict
+
+
+def _must_defer_context(call: Call, hook: dict[str, Any]) -> bool:
+    if call.event == "session_start" and (pattern := call.dialect.get("start_context_breaks")):
+        from rolecast.runtime.hooks.launch import was_started_with
+
+        return was_started_with(pattern)
+    return bool(hook.get("defers_context"))

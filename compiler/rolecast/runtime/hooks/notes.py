@@ -45,7 +45,7 @@ class Notes:
 
 
 def deferred_context(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
-    """After a tool, the context that hooks gave before it, where the host takes none at that time."""
+    """The context that hooks gave earlier, at a time when the host could not take it."""
     notes = Notes(call, "context")
     texts = [text for note in notes.read() if (text := notes.take(note))]
     return {"context": "\n\n".join(texts)} if texts else {}

@@ -56,8 +56,6 @@ def _run(call: Call, hook: dict[str, Any], table: Table, payload: dict[str, Any]
     if stderr:
         print(stderr, file=sys.stderr)
     verdict = _foreign_verdict(stdout, protocol, hook["name"]) if protocol else _verdict(stdout)
-    if "context" in verdict and hook.get("defers_context"):
-        Notes(call, "context").add(f"{hook['name']}.{os.getpid()}", verdict.pop("context"))
     if "output" in verdict and not call.can_replace_output():
         del verdict["output"]
         verdict["notice"] = f"hook `{hook['name']}` tried to replace an output that this host keeps"

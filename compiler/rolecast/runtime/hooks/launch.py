@@ -1,0 +1,34 @@
+"""How the host that calls this hook was started."""
+
+import os
+import re
+import sys
+
+ANCESTORS = 3  # the hook's shell, the host, and a launcher that the host may have
+
+
+def was_started_with(pattern: str) -> bool:
+    """Whether a near ancestor's command line matches. No payload or variable holds the first prompt."""
+    pid = os.getppid()
+    try:
+        for _ in range(0 if sys.platform == "win32" else ANCESTORS):
+            pid, command_line = _parent_and_command_line(pid)
+            if re.search(pattern, command_line):
+                return True
+    except (OSError, ValueError):
+        pass  # there is no further ancestor to see
+    return False
+
+
+def _parent_and_command_line(pid: int) -> tuple[int, str]:
+    if os.path.isdir("/proc/self"):
+        with open(f"/proc/{pid}/stat", "rb") as stat, open(f"/proc/{pid}/cmdline", "rb") as words:
+            parent = stat.read().rpartition(b")")[2].split()[1]
+            return int(parent), os.fsdecode(words.read()).replace("\0", " ")
+    import subprocess
+
+    listed = subprocess.run(
+        ["ps", "-ww", "-o", "ppid=,args=", "-p", str(pid)], capture_output=True, check=False
+    )
+    parent, _, command_line = listed.stdout.strip().partition(b" ")
+    return int(parent), os.fsdecode(command_line)
