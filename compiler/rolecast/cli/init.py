@@ -78,7 +78,7 @@ def _reviewer_hints(values: Data) -> list[str]:
         if host.parts["import"].get("suggested_reviewer") and shutil.which(host.spec["binary"])
     ]
     return [
-        f"{host.title} is installed. For a second opinion in reviews, add `review: {{second_reviewer: {host.id}}}`"
+        f"{host.title} is installed. For a second opinion, add `review: {{second_reviewer: {host.id}}}`"
         f" to {MANIFEST}; it sends what is reviewed to that host"
         for host in found
         if "review" not in values

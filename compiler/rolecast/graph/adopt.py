@@ -1,8 +1,8 @@
 """Import: plan the source files that host files give, and write them with the lock in one step."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rolecast.base.findings import Finding
@@ -21,6 +21,7 @@ from rolecast.merge.shared import claims_of
 from rolecast.read.hosts import load_host
 from rolecast.read.importing.drafts import Draft, Found
 from rolecast.read.importing.origins import ORIGINS, Origin, origins_bytes, read_origins
+from rolecast.read.importing.places import places
 from rolecast.read.importing.tree import Tree
 from rolecast.read.lock import Lock, lock_bytes
 
@@ -65,7 +66,10 @@ def plan_import(tree: Tree, gathered: Gathered, local: LocalSource, lock: Lock) 
         *(one.found for one in (*earlier.servers, *earlier.permissions)),
     ]
     gathered = gathered.only(is_new)
-    imported = [*_items(tree, gathered.drafts, local), *_settings(tree, gathered, local)]
+    imported = [
+        *_items(tree, gathered.drafts, local, _served(lock, origins, local)),
+        *_settings(tree, gathered, local),
+    ]
     founds = [*again, *(found for one in imported for found in one.found)]
     taken = [found for found in founds if not found.stays and _is_listed(found, hosts)]
     tree.findings += _unlisted(founds, hosts)
@@ -87,16 +91,32 @@ def plan_import(tree: Tree, gathered: Gathered, local: LocalSource, lock: Lock) 
     return Adoption(files, imported, list(dict.fromkeys(tree.findings)))
 
 
-def _existing(local: LocalSource, kinds: set[str]) -> Iterator[Choice]:
+def _existing(local: LocalSource, kinds: set[str], served: Mapping[str, set[str]]) -> Iterator[Choice]:
     for source in (source for source in local.sources if source.kind in kinds):
-        item = parsed(source, source.path)
-        draft = Draft(item.kind, item.id, source.path, blocks=item.blocks, hosts=item.hosts)
+        item, readers = parsed(source, source.path), tuple(sorted(served.get(source.path, ())))
+        draft = Draft(item.kind, item.id, source.path, blocks=item.blocks, hosts=item.hosts, readers=readers)
         yield Choice(local.name_of(source), draft, item, is_new=False)
 
 
-def _items(tree: Tree, drafts: Sequence[Draft], local: LocalSource) -> Iterator[Imported]:
-    kinds = {draft.kind for draft in drafts} | {"workflow" for draft in drafts if draft.kind == "skill"}
-    for source, draft, item, is_new in choose(tree, drafts, list(_existing(local, kinds)), local.manifest):
+def _served(lock: Lock, origins: Iterable[Origin], local: LocalSource) -> dict[str, set[str]]:
+    """Each source, to the hosts that have a file of it in a folder of their own."""
+    owners = {place.folder: place.host.id for place in places()}
+    served = defaultdict(set)
+    for origin in origins:
+        served[local.path_of(origin.source)].add(origin.host)
+    for record in lock.records:
+        folders = {"/".join(path.split("/")[:2]) for path in record.files}
+        served[record.source] |= {owners[folder] for folder in folders & owners.keys()}
+    return served
+
+
+def _items(
+    tree: Tree, drafts: Sequence[Draft], local: LocalSource, served: Mapping[str, set[str]]
+) -> Iterator[Imported]:
+    kinds = {draft.kind for draft in drafts} | {"workflow", "role"}
+    for source, draft, item, is_new in choose(
+        tree, drafts, list(_existing(local, kinds, served) if drafts else ()), local.manifest
+    ):
         if is_new:
             for name, blob in draft.assets.items():
                 local.write(f"{source.rpartition('/')[0]}/{name}", blob.content, blob.executable)
@@ -121,7 +141,7 @@ def _settings(tree: Tree, gathered: Gathered, local: LocalSource) -> Iterator[Im
             new = (
                 with_servers(old, settings, tree.findings)
                 if kind == "mcp"
-                else with_rules(old, settings, local.manifest)
+                else with_rules(old, settings, tree, local.manifest)
             )
             if new != old:
                 local.set_keys(name, new)
@@ -140,7 +160,7 @@ def _size(data: Data) -> int:
 def _is_listed(found: Found, hosts: Sequence[Host]) -> bool:
     """A build would take away the files of a host that it does not write for."""
     return any(
-        host.id == found.host
+        found.host in (host.id, "")
         or found.path.rpartition("/")[2] == host.spec["instructions"]["file"]
         or found.path.startswith(f"{host.spec['skills']['folder']}/")
         for host in hosts
@@ -165,15 +185,15 @@ def _origin(imported: Imported, found: Found, local: LocalSource) -> Origin:
 
 
 def adopted_entries(lock: Lock, taken: Iterable[Found], claims: Data = EMPTY) -> tuple[Data, ...]:
-    """A file that was reached through a symlink may be written to, but is not Rolecast's to remove."""
+    """A linked file is adopted under its link, since a build writes through one but removes nothing there."""
     entries = {entry["adopted"]: dict(entry) for entry in lock.adopted}
     held = {path: list(some) for path, some in claims.items()}
     for found in taken:
         if found.entry:
             held.setdefault(found.path, []).extend(claims_of(found.path, [found.entry]))
         else:
-            entry = entries.setdefault(found.path, {"adopted": found.path})
-            entry |= {"files": {found.path: found.hash}} | ({"keep": True} if found.is_linked else {})
+            path = found.link or found.path
+            entries.setdefault(path, {"adopted": path})["files"] = {path: found.hash}
     for path, some in held.items():
         entry = entries.setdefault(path, {"adopted": path})
         entry["claims"] = {path: list(dict.fromkeys([*entry.get("claims", {}).get(path, ()), *some]))}

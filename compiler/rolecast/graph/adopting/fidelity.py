@@ -1,11 +1,12 @@
 """Render a draft for the host that it came from, so that this host gets back the keys that it had."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from rolecast.base.findings import ERROR, FindingError
-from rolecast.base.globs import split_commas
-from rolecast.base.model import Data, Host, Item, Manifest, Target
-from rolecast.base.outputs import File
+from rolecast.base.findings import ERROR, Finding, FindingError
+from rolecast.base.globs import expand_braces, split_commas
+from rolecast.base.model import Data, Host, Item, Kit, Manifest, Target
+from rolecast.base.outputs import File, Output
 from rolecast.base.project import RUNTIME
 from rolecast.graph.adopting.yaml_text import dumped, with_keys
 from rolecast.merge.formats import load
@@ -60,10 +61,23 @@ def item_of(draft: Draft) -> Item:
 
 def parsed(source: Source, shown: str) -> Item:
     item, findings = read_item(source)
-    if item is None:
-        fault = next(finding for finding in findings if finding.severity == ERROR)
-        raise FindingError(shown, *fault[1:5])
+    _refuse_errors(findings, shown)
+    assert item is not None
     return item
+
+
+def _refuse_errors(outputs: Iterable[Output], shown: str) -> None:
+    for fault in outputs:
+        if isinstance(fault, Finding) and fault.severity == ERROR:
+            raise FindingError(shown, *fault[1:5])
+
+
+def check_hook(item: Item, shown: str, manifest: Manifest) -> None:
+    """Raises FindingError for a hook that a build would refuse."""
+    from rolecast.render.hooks import render_hooks
+
+    target = Target("project", tuple(load_host(host, "project") for host in item.blocks), "", RUNTIME)
+    _refuse_errors(render_hooks(Kit(manifest, (item,)), target) if item.blocks else (), shown)
 
 
 def native_of(path: str, content: bytes, body_key: str = "") -> Native:
@@ -104,7 +118,8 @@ def with_syntax(draft: Draft) -> Draft:
 
 def _same(key: str, ours: Any, theirs: Any) -> bool:
     if key in ("tools", "skills", "allowed-tools"):
-        ours, theirs = (split_commas(one) if isinstance(one, str) else one for one in (ours, theirs))
+        lists = (split_commas(one) if isinstance(one, str) else one for one in (ours, theirs))
+        ours, theirs = (sorted(map(str, one)) if isinstance(one, list) else one for one in lists)
     elif key == "argument-hint" and isinstance(theirs, list):
         return ours is not None
     elif isinstance(ours, str) and isinstance(theirs, str):
@@ -124,66 +139,67 @@ def differences(ours: Data, theirs: Data) -> dict[str, Any]:
 
 def pinned(draft: Draft, copy: Draft, item: Item, manifest: Manifest) -> Draft:
     """`draft`, with a block for all that the host of `copy` would otherwise lose."""
-    if (
-        not copy.host
-        or draft.kind not in ("role", "workflow", "rule", "skill")
-        or "directory" in draft.fields
-    ):
-        return draft
-    if draft.kind == "skill":
-        block = dict(copy.native)
-    elif (
-        draft is copy
-        and draft.kind != "rule"
-        and copy.native == draft.fields
-        and item.id == draft.fields.get("name", item.id)
-        and copy.native.keys() <= set(_NEEDED)
-    ):
-        block = {}  # every host that has these keys takes them as they are
-    else:
-        ours = rendered(item, load_host(copy.host), manifest)
-        block = differences(ours.keys, copy.native) if ours else {}
-        if draft.kind == "rule" or draft.kind != copy.kind:
-            block = {key: value for key, value in block.items() if value is not None}
+    block = _lost_keys(copy, item, manifest, is_original=draft is copy) if copy.host else {}
     if holds_secret({key: value for key, value in block.items() if key not in _NEEDED}):
         raise FindingError(copy.path, 1, "literal-secret", "its frontmatter holds a secret", FIX)
     block = {**draft.blocks.get(copy.host, {}), **block}
     return draft._replace(blocks={**draft.blocks, copy.host: block}) if block else draft
 
 
+def _lost_keys(copy: Draft, item: Item, manifest: Manifest, is_original: bool) -> Data:
+    if copy.kind == "skill" or (copy.kind == "rule" and not copy.native):
+        return copy.native
+    if copy.kind not in ("role", "workflow", "rule"):
+        return {}
+    if (
+        is_original
+        and copy.kind != "rule"
+        and copy.native == copy.fields
+        and copy.native.keys() <= set(_NEEDED)
+    ):
+        return {}  # every host that has these keys takes them as they are
+    ours = rendered(item, load_host(copy.host), manifest)
+    block = differences(ours.keys, copy.native) if ours else {}
+    return {key: value for key, value in block.items() if value is not None or copy.kind != "rule"}
+
+
 def is_copy(item: Item, other: Draft, manifest: Manifest) -> bool:
     """Whether `other` says what `item` says. Its keys may differ where its host's block can hold them."""
-    if {asset.name: asset.content for asset in item.assets} != {
-        name: blob.content for name, blob in other.assets.items()
-    }:
-        # A host without commands gets a workflow as a skill, at times with a file of its own beside it.
-        if item.kind == other.kind:
-            return False
-    if item.kind == other.kind and item.body.strip() == other.body.strip():
-        theirs = item_of(other).fields
-        if item.kind in ("skill", "rule") and not other.host:
-            return item.fields == theirs
-        compared = {"skill": item.fields.keys() | theirs.keys(), "rule": ("directory", "manual")}.get(
-            item.kind, ()
-        )
-        is_scoped_alike = bool(item.fields.get("paths")) == bool(theirs.get("paths"))
+    if item.kind == "hook":
+        is_built_in = other.fields.get("builtin") == item.fields.get("builtin")
+        return item.blocks.items() >= other.blocks.items() if other.blocks else is_built_in
+    if item.kind != other.kind:  # a workflow, as a host without commands has it
+        return _renders_as(item, other, manifest)
+    assets = {name: blob.content for name, blob in other.assets.items()}
+    if {asset.name: asset.content for asset in item.assets} != assets:
+        return False
+    if item.body.strip() == other.body.strip():
+        ours, theirs = item.fields, item_of(other).fields
+        telling = {"skill": {*ours, *theirs}, "rule": ("manual", "paths")}.get(item.kind, ("syntax",))
         if (
-            all(item.fields.get(key) == theirs.get(key) for key in compared)
-            and is_scoped_alike
-            and "paths" not in theirs
+            other.kind == "workflow"
+            and other.host
+            and "placeholders" not in load_host(other.host).spec["workflows"]
         ):
-            return item.fields.get("syntax") == theirs.get("syntax") or _renders_as(item, other, manifest)
-    return _renders_as(item, other, manifest)
+            return True  # the text was copied to a host that has no syntax of its own
+        if all(_told(ours, key) == _told(theirs, key) for key in telling):
+            return True
+    return item.kind in ("role", "workflow", "skill") and _renders_as(item, other, manifest)
+
+
+def _told(fields: Data, key: str) -> object:
+    return (
+        {one for glob in fields.get(key, ()) for one in expand_braces(glob)}
+        if key == "paths"
+        else fields.get(key)
+    )
 
 
 def _renders_as(item: Item, other: Draft, manifest: Manifest) -> bool:
-    if not other.host or item.kind == "instructions" or "directory" in item.fields:
+    if not other.host:
         return False
     host = load_host(other.host)
     ours, theirs = rendered(item, host, manifest), rendered(item_of(other), host, manifest)
     if not ours or not theirs or ours.body.strip() != theirs.body.strip():
         return False
-    if other.kind == "rule":
-        scope = (host.spec["rules"]["globs"]["key"], *host.spec["rules"]["always"])
-        return all(ours.keys.get(key) == theirs.keys.get(key) for key in scope)
     return other.kind != "skill" or not differences(ours.keys, theirs.keys)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from rolecast.base.disk import read_blob
 from rolecast.base.model import Data, Manifest
-from rolecast.base.names import slug
 from rolecast.base.outputs import File
 from rolecast.base.project import LOCK, MANIFEST
 from rolecast.graph.adopt import Adoption, open_tree, plan_import
@@ -20,7 +19,7 @@ from rolecast.read.scan import Layer, scan
 from rolecast.read.text import decode
 
 _STANDARD_KIT = "standard"
-_DEFAULTS = Manifest("", (), ".rolecast/source", ".rolecast/build", ("project",))
+_DEFAULTS = Manifest("project", (), ".rolecast/source", ".rolecast/build", ("project",))
 
 
 def plan_init(root: str, also_hosts: Sequence[str], with_kit: bool) -> tuple[Manifest, Adoption]:
@@ -32,7 +31,6 @@ def plan_init(root: str, also_hosts: Sequence[str], with_kit: bool) -> tuple[Man
     hosts = [*hosts_in_use(tree), *(host for peer in gathered.peers for host in peer.hosts), *also_hosts]
     values = {
         "version": 1,
-        "name": slug(os.path.basename(root)),
         "hosts": list(dict.fromkeys(hosts or _likely_hosts())),
         "export": list(_DEFAULTS.export),
         **({"extends": [_STANDARD_KIT]} if with_kit else {}),
@@ -47,7 +45,7 @@ def plan_init(root: str, also_hosts: Sequence[str], with_kit: bool) -> tuple[Man
 
 
 def _manifest_of(values: Data) -> Manifest:
-    return _DEFAULTS._replace(name=values["name"], hosts=tuple(values["hosts"]), values=values)
+    return _DEFAULTS._replace(hosts=tuple(values["hosts"]), values=values)
 
 
 def _likely_hosts() -> list[str]:

@@ -1,11 +1,13 @@
 """Gather all that a project's host files, and other tools' source trees, hold."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from rolecast.base.hashing import hash_data
 from rolecast.read.importing.documents import document_drafts
 from rolecast.read.importing.drafts import Draft, Found, Setting
+from rolecast.read.importing.guides import GUIDES
 from rolecast.read.importing.hooks import hook_drafts
 from rolecast.read.importing.instructions import instruction_drafts
 from rolecast.read.importing.peers import Peer
@@ -36,11 +38,13 @@ def gather(tree: Tree) -> Gathered:
     servers = [*(server for peer in peers for server in peer.servers), *server_settings(tree)]
     rules = [*(rule for peer in peers for rule in peer.permissions), *permission_settings(tree)]
     drafts = [
-        *(draft for peer in peers for draft in peer.drafts),
         *instruction_drafts(tree, [folder for peer in peers for folder in peer.folders]),
         *document_drafts(tree, list(dict.fromkeys(server.name for server in servers))),
         *hook_drafts(tree),
     ]
+    for peer in peers:
+        drafts = _with_peer(peer, drafts)
+    drafts.sort(key=lambda draft: draft.path.startswith(GUIDES))  # a host's own rule says more than a guide
     drafts = [
         draft if draft.kind != "hook" else draft._replace(found=(_told_apart(draft.found[0], draft.blocks),))
         for draft in drafts
@@ -49,6 +53,29 @@ def gather(tree: Tree) -> Gathered:
         [one._replace(found=_told_apart(one.found, one[:2])) for one in some] for some in (servers, rules)
     )
     return Gathered(peers, drafts, servers, rules)
+
+
+def _with_peer(peer: Peer, drafts: Iterable[Draft]) -> list[Draft]:
+    """The peer's drafts and the hosts'. A rule or skill that the peer generated counts as its copy."""
+    sources, others = list(peer.drafts), []
+    texts = {
+        draft.body.strip(): index
+        for index, draft in enumerate(sources)
+        if draft.kind in ("instructions", "rule", "skill") and draft.body.strip()
+    }
+    for draft in drafts:
+        index = texts.get(re.sub(peer.preamble, "", draft.body, count=1).strip())
+        source = None if index is None else sources[index]
+        if (
+            index is None
+            or source is None
+            or draft.assets != source.assets
+            or draft.kind in ("role", "workflow")
+        ):
+            others.append(draft)
+        else:
+            sources[index] = source._replace(found=(*source.found, *draft.found))
+    return [*sources, *others]
 
 
 def _told_apart(found: Found, content: Any) -> Found:

@@ -36,7 +36,8 @@ def _owners(generated: list[str], sources: Mapping[str, list[str]]) -> dict[int,
     # A short source could match inside a long one, so the long ones choose first.
     for name, lines in sorted(sources.items(), key=lambda source: -len(source[1])):
         free = [None if index in owners else line for index, line in enumerate(generated)]
-        matched, mine = 0, {}
+        mine: dict[int, Line] = {}
+        matched = 0
         for tag, start, end, first, last in SequenceMatcher(None, free, lines, False).get_opcodes():
             matched += sum(bool(line.strip()) for line in lines[first:last]) if tag == "equal" else 0
             if tag == "equal" or (tag == "replace" and end - start == last - first):
@@ -51,7 +52,7 @@ def _owners(generated: list[str], sources: Mapping[str, list[str]]) -> dict[int,
 def _beside(
     index: int, generated: list[str], owners: Mapping[int, Line]
 ) -> tuple[str, int, tuple[list[str], list[str]]] | None:
-    """Where an inserted line goes: after the source line above it, else before the one below, across blanks."""
+    """Where an inserted line goes: below the source line above it, else above the one below."""
     above = next((n for n in range(index - 1, -1, -1) if n in owners or generated[n].strip()), -1)
     below = next((n for n in range(index, len(generated)) if n in owners or generated[n].strip()), -1)
     if above in owners and (above == index - 1 or below != index or below not in owners):

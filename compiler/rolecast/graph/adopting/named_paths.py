@@ -56,9 +56,8 @@ def plan_paths(locations: Sequence[str], tree: Tree, local: LocalSource, walk: W
             take_back_file(path, blob, task, walk, local)
             if task.target.in_place:
                 taken.append(Found("", path, blob.hash))
-            elif (
-                path not in task.record.copies
-            ):  # a package holds nothing of the user's, so it is written anew
+            elif path not in task.record.copies:
+                # A package holds nothing of the user's, so its file is written anew.
                 packaged[path] = compiled_now(task, walk, local).files[path]
         elif not is_whole and not intact(path, blob.content, task.record.claims[path]):
             if is_settings(path):
@@ -74,7 +73,10 @@ def plan_paths(locations: Sequence[str], tree: Tree, local: LocalSource, walk: W
         local.write(source, blob.content, blob.executable)
         taken.append(Found("", path, blob.hash))
         imported += _changes(path, before, local)
-    gathered = gather(tree).only(lambda founds: any(is_named(found.path) for found in founds))
+    entries = [found.entry for found in taken if found.entry]
+    gathered = gather(tree).only(
+        lambda founds: any(is_named(one.path) and one.entry not in entries for one in founds)
+    )
     if not (known or imported or gathered.drafts or gathered.servers or gathered.permissions):
         _explain_nothing(named, tree)
     tree.findings[:] = [finding for finding in tree.findings if is_named(finding.path)]

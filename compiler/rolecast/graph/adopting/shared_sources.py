@@ -8,13 +8,16 @@ from typing import Any
 from rolecast.base.findings import Finding
 from rolecast.base.hashing import hash_data
 from rolecast.base.model import Data, Item, Kit, Manifest, Target
-from rolecast.base.outputs import Entry
+from rolecast.base.outputs import Entry, File, Output
 from rolecast.base.project import RUNTIME
+from rolecast.merge.claims import value_at
 from rolecast.read.hosts import host_ids, load_host
 from rolecast.read.importing.drafts import Found, Setting
 from rolecast.read.importing.places import with_stand_ins
+from rolecast.read.importing.tree import Tree
+from rolecast.read.schema import schema_errors
 from rolecast.render.mcp import native_server
-from rolecast.render.permission_rules import FOREIGN, Rule, rules_for
+from rolecast.render.permission_rules import FOREIGN, Rule, rule_findings, rules_for
 from rolecast.render.permissions import render_permissions
 
 
@@ -32,57 +35,65 @@ def _essence(fields: Data) -> Data:
     return {key: fields[key] for key in ("command", "args", "env", "url", "headers") if fields.get(key)}
 
 
-def with_servers(data: Data, settings: Iterable[Setting], findings: list[Finding]) -> dict[str, Any]:
+def with_servers(data: Data, settings: Sequence[Setting], findings: list[Finding]) -> dict[str, Any]:
     data = copy.deepcopy(dict(data))
     servers = data.setdefault("mcpServers" if "mcpServers" in data else "servers", {})
     for name, fields, found, native in settings:
-        namesakes = {key: server for key, server in servers.items() if server.get("name", key) == name}
-        if fields is None:
+        if fields and _is_valid(fields):
+            _add_server(servers, name, fields, found, native, findings)
+        elif native and found.host and not found.stays:
             data.setdefault(found.host, {}).setdefault("servers", {})[name] = native
-            continue
-        key = next(
-            (key for key, server in namesakes.items() if _is_same(server, fields, found, native)), None
-        )
-        if key is None and namesakes and (not found.host or found.stays):
-            continue
-        if key is None:
-            key = f"{name}-{found.host}" if namesakes else name
-            servers[key] = {"name": name, **fields, "hosts": [found.host]} if namesakes else dict(fields)
-            if namesakes:
-                message = f"another host has another server named `{name}`, so each is kept for its own host"
-                findings.append(Finding(found.path, 1, "kept-apart", message, "merge the two in mcp.yaml"))
-        _share_hosts(servers, key, namesakes, found, is_secret=native is None)
-        if found.host and not found.stays:
-            plain = {part: value for part, value in servers[key].items() if part != found.host}
-            if block := block_between(native_server(plain, load_host(found.host)) or {}, native):
-                servers[key][found.host] = block
+    # A file that holds a secret keeps its own entry, so the source's must not be written there.
+    for name, _, found, _ in (setting for setting in settings if setting.native is None):
+        hosts = (load_host(host) for host in host_ids())
+        files = {host.id: with_stand_ins(host, host.parts["settings"]["mcp"]["file"]) for host in hosts}
+        _keep_from(servers, _namesakes(servers, name), [host for host in files if found.path in files[host]])
     return {key: value for key, value in data.items() if value != {}}
 
 
-def _is_same(server: Data, fields: Data, found: Found, native: Any) -> bool:
-    return _essence(server) == _essence(fields) or bool(
-        found.host and native_server(server, load_host(found.host)) == native
+def _is_valid(fields: Data) -> bool:
+    return not any(schema_errors("mcp", {"servers": {"server": fields}}, Item("mcp", "mcp", "")))
+
+
+def _namesakes(servers: Data, name: str) -> list[str]:
+    return [key for key, server in servers.items() if server.get("name", key) == name]
+
+
+def _keep_from(servers: dict[str, Any], keys: Iterable[str], hosts: Sequence[str]) -> None:
+    for key in keys if hosts else ():
+        servers[key]["hosts"] = [host for host in servers[key].get("hosts", host_ids()) if host not in hosts]
+        if not servers[key]["hosts"]:
+            del servers[key]
+
+
+def _add_server(
+    servers: dict[str, Any], name: str, fields: Data, found: Found, native: Any, findings: list[Finding]
+) -> None:
+    host = load_host(found.host) if found.host and not found.stays else None
+    namesakes = _namesakes(servers, name)
+    same = (
+        key
+        for key in namesakes
+        if _essence(servers[key]) == _essence(fields)
+        or (host and native_server(servers[key], host) == native)
     )
-
-
-def _share_hosts(servers: dict[str, Any], key: str, namesakes: Data, found: Found, is_secret: bool) -> None:
-    """A file that holds a secret keeps its own entry, so the source's must not be written there."""
-    leaving = [found.host] if found.host else []
-    if is_secret:
-        hosts = (load_host(host) for host in host_ids())
-        leaving = [
-            host.id
-            for host in hosts
-            if found.path in with_stand_ins(host, host.parts["settings"]["mcp"]["file"])
-        ]
-    elif found.host and "hosts" in servers[key] and not found.stays:
-        servers[key]["hosts"] = list(dict.fromkeys([*servers[key]["hosts"], found.host]))
-    for other in {*namesakes, key} if is_secret else namesakes.keys() - {key}:
-        if leaving and (is_secret or not found.stays):
-            kept = [host for host in servers[other].get("hosts", host_ids()) if host not in leaving]
-            servers[other]["hosts"] = kept
-            if not kept:
-                del servers[other]
+    key = next(same, None)
+    if not namesakes:
+        servers[key := name] = dict(fields)
+    elif key is None:
+        outcome = "each is kept for its own host" if host else "this one stays here alone"
+        message = f"another server is named `{name}` too, so {outcome}"
+        findings.append(Finding(found.path, 1, "kept-apart", message, "merge the two in mcp.yaml"))
+        if host:
+            servers[key := f"{name}-{host.id}"] = {"name": name, **fields, "hosts": []}
+    if host and key:
+        server = servers[key]
+        if host.id not in server.get("hosts", [host.id]):
+            server["hosts"] = [*server["hosts"], host.id]
+        _keep_from(servers, [other for other in namesakes if other != key], [host.id])
+        plain = {part: value for part, value in server.items() if part != host.id}
+        if block := block_between(native_server(plain, host) or {}, native):
+            server[host.id] = block
 
 
 def _kit(data: Data, manifest: Manifest) -> Kit:
@@ -91,9 +102,14 @@ def _kit(data: Data, manifest: Manifest) -> Kit:
     return Kit(manifest, (Item("permissions", "permissions", "permissions.yaml", fields, blocks=blocks),))
 
 
+def _permission_outputs(data: Data, host_id: str, manifest: Manifest) -> Iterable[Output]:
+    return render_permissions(
+        _kit(data, manifest), Target("package", (load_host(host_id),), "package/", RUNTIME)
+    )
+
+
 def permission_entries(data: Data, host_id: str, manifest: Manifest) -> set[str]:
-    target = Target("package", (load_host(host_id),), "package/", RUNTIME)
-    outputs = render_permissions(_kit(data, manifest), target)
+    outputs = _permission_outputs(data, host_id, manifest)
     return {entry_hash(output) for output in outputs if isinstance(output, Entry) and not output.default}
 
 
@@ -106,7 +122,7 @@ def _meanings(data: Data, manifest: Manifest, host_id: str = "") -> list[tuple[s
     return [(rule.decision, rule.kind, rule.pattern, rule.exact) for rule in rules if rule.kind != FOREIGN]
 
 
-def with_rules(data: Data, settings: Sequence[Setting], manifest: Manifest) -> dict[str, Any]:
+def with_rules(data: Data, settings: Sequence[Setting], tree: Tree, manifest: Manifest) -> dict[str, Any]:
     data = copy.deepcopy(dict(data))
     for host_id, group in groupby(settings, lambda setting: setting.found.host):
         mine = list(group)
@@ -116,31 +132,46 @@ def with_rules(data: Data, settings: Sequence[Setting], manifest: Manifest) -> d
         for decision, rule, found, native in mine:
             if found.entry and entry_hash(found.entry) in given:
                 continue
-            meanings = _meanings({decision: [rule]}, manifest) if rule else []
-            is_known = bool(meanings) and known.issuperset(meanings)
+            alone = {decision: [rule]}
+            meanings = _meanings(alone, manifest) if rule else []
+            is_new = not known.issuperset(meanings) or not (meanings or host_id)
             known.update(meanings)
-            fits = (
-                found.stays
-                or (
-                    meanings
-                    and entry_hash(found.entry)
-                    in permission_entries({decision: [rule]}, host_id, manifest)
-                    <= present
-                )
-                if found.entry
-                else True
-            )
-            if not is_known and (meanings or not host_id) and (fits or decision != "allow"):
-                _append(
-                    data,
-                    decision,
-                    rule if fits else {**rule, "hosts": [h for h in host_ids() if h != host_id]},
-                )
-            if not found.stays and (is_known or not fits):
-                _append(
-                    data.setdefault(host_id, {}), decision, native if rule == native else {"native": native}
-                )
+            if found.stays or not found.entry:
+                if is_new:
+                    _append(
+                        data,
+                        decision,
+                        _not_for(rule, host_id) if _adds_to(alone, found, tree, manifest) else rule,
+                    )
+                continue
+            # A rule that its host would get back in other words goes to that host as it was written.
+            written = permission_entries(alone, host_id, manifest) if is_new else set()
+            if entry_hash(found.entry) in written and written <= present:
+                _append(data, decision, rule)
+                continue
+            if is_new and decision != "allow":
+                _append(data, decision, _not_for(rule, host_id))
+            is_readable = rule == native and not any(rule_findings(_kit(alone, manifest)))
+            _append(data.setdefault(host_id, {}), decision, native if is_readable else {"native": native})
     return data
+
+
+def _adds_to(rules: Data, found: Found, tree: Tree, manifest: Manifest) -> bool:
+    """Whether a build would give the host again, in other words or files, a rule that stays the user's."""
+    outputs = _permission_outputs(rules, found.host, manifest) if found.host else ()
+    return any(
+        output.path != found.path
+        if isinstance(output, File)
+        else value_at(tree.settings(found.path), output.keys) != output.value
+        for output in outputs
+        if isinstance(output, File)
+        or (isinstance(output, Entry) and not output.default and not output.append)
+    )
+
+
+def _not_for(rule: Any, host_id: str) -> Any:
+    others = [host for host in host_ids() if host != host_id]
+    return {**rule, "hosts": others} if isinstance(rule, dict) else rule
 
 
 def _append(lists: dict[str, Any], decision: str, rule: Any) -> None:

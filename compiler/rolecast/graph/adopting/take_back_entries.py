@@ -83,7 +83,7 @@ def _server(entry: Entry, current: object, task: Task, walk: Walk, local: LocalS
 def _element(
     entry: Entry, others: Sequence[object], task: Task, walk: Walk, local: LocalSource
 ) -> list[Entry]:
-    """A rule that is gone leaves the source. A hook in the host's own protocol takes its successor's place."""
+    """A rule that is gone leaves the source, and a hook in the host's own protocol is replaced."""
     for source in walk.library.sources:
         item = walk.library.parse(source)[0] if source.kind in ("permissions", "hook") else None
         for host in task.target.hosts if item else ():

@@ -13,7 +13,7 @@ from rolecast.base.names import slug
 from rolecast.read.frontmatter import parse_document
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Draft
-from rolecast.read.importing.places import Place, extras, places, ranked_hosts
+from rolecast.read.importing.places import Place, extras, is_pointer_file, places, ranked_hosts
 from rolecast.read.importing.role_tools import tools_of
 from rolecast.read.importing.tree import Tree
 from rolecast.read.schema import schema_of, spelling
@@ -36,7 +36,11 @@ def document_drafts(tree: Tree, servers: Collection[str]) -> Iterator[Draft]:
             if path in taken or not name.endswith(place.suffix) or _NOT_AN_ITEM.fullmatch(name):
                 continue
             taken.add(path)
-            if not tree.is_generated(path) and not name.startswith(skipped):
+            if (
+                not tree.is_generated(path)
+                and not name.startswith(skipped)
+                and not is_pointer_file(tree, path)
+            ):
                 yield from tree.attempt(partial(_read, tree, place, path, servers))
     for host in ranked_hosts():
         for path in extras(host).get("rule_files", ()):

@@ -25,7 +25,7 @@ class Found(NamedTuple):
     hash: str
     stays: bool = False  # it remains the user's: no build replaces or removes it
     entry: Entry | None = None
-    is_linked: bool = False  # a symlink led here
+    link: str = ""  # the path under which it was found, where a symlink led from there
 
 
 class Draft(NamedTuple):
@@ -51,7 +51,7 @@ class Setting(NamedTuple):
     name: str
     value: Any  # in the source format; None for a rule that only its own host can read
     found: Found
-    native: Any  # as its host has it
+    native: Any  # as its host has it; None where that holds a secret
 
 
 def keys_of(draft: Draft) -> dict[str, Any]:

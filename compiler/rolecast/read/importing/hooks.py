@@ -34,6 +34,11 @@ def hook_drafts(tree: Tree) -> Iterator[Draft]:
             for entry in _entries(tree.real(path) or path, tree.settings(path), spec):
                 if tree.ours.claims(entry) or _GENERATED.search(str(entry.value)):
                     continue
+                if not path.endswith(".json"):
+                    message = f"not imported: the {entry.keys[1]} hooks of this file stay as they are"
+                    fix = f"move them to {spec['file']}, then run `rolecast import`"
+                    tree.findings.append(Finding(path, 1, "kept-for-host", message, fix, host=host.id))
+                    continue
                 if holds_secret(entry.value):
                     message = f"a {entry.keys[1]} hook holds a secret"
                     tree.skip(
@@ -48,8 +53,10 @@ def hook_drafts(tree: Tree) -> Iterator[Draft]:
 def _entries(path: str, data: Data, spec: Data) -> Iterator[Entry]:
     for section in data if "section" in spec else ["hooks"]:
         events = data.get(section)
-        for event, elements in events.items() if isinstance(events, dict) else ():
-            for element in elements if isinstance(elements, list) and events.get("enabled", True) else ():
+        for event, elements in (
+            events.items() if isinstance(events, dict) and events.get("enabled", True) else ()
+        ):
+            for element in elements if isinstance(elements, list) else ():
                 is_flat = spec["layout"] == "flat" or event in spec.get("flat_events", ())
                 if isinstance(element, dict) and (is_flat or isinstance(element.get("hooks"), list)):
                     yield Entry(path, (section, event), element, append=True)

@@ -1,4 +1,4 @@
-"""Instruction files, at the top and nested, as drafts: each distinct text once, for the hosts that read it."""
+"""Instruction files, at the top and nested, as drafts: each distinct text once, for its hosts."""
 
 import posixpath
 import re
@@ -12,7 +12,8 @@ from rolecast.base.model import Host
 from rolecast.read.hosts import overlay
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Draft, Found
-from rolecast.read.importing.places import extras, places, ranked_hosts
+from rolecast.read.importing.guides import guide_drafts, without_listing
+from rolecast.read.importing.places import extras, is_pointer_file, places, pointer_files, ranked_hosts
 from rolecast.read.importing.tree import Tree
 from rolecast.read.text import decode
 
@@ -26,6 +27,7 @@ class _File(NamedTuple):
     text: str  # the user's own, without pointers to the other instruction files
     points_to: tuple[str, ...]
     found: Found
+    is_ours: bool  # it holds a pointer or a list of guides, which a build writes anew
 
 
 def _names(host: Host, nested: bool) -> tuple[list[str], list[str]]:
@@ -34,6 +36,7 @@ def _names(host: Host, nested: bool) -> tuple[list[str], list[str]]:
     if nested:
         spec = overlay(spec, spec.get("nested", {}))
     own = [spec["file"], *(() if nested else extras(host).get("instructions", ()))]
+    own += [path for path, owner in pointer_files().items() if owner is host and not nested]
     return own, [name for name in spec.get("also_reads", ()) if name not in own]
 
 
@@ -43,7 +46,13 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
     at_top = dict.fromkeys(name for host in ranked_hosts() for name in _names(host, False)[0])
     skills = (path.removesuffix("SKILL.md") for path in tree.paths if path.endswith("/SKILL.md"))
     inside = (*(f"{folder}/" for folder in (*closed, *(place.folder for place in places()))), *skills)
-    folders = {"": [name for name in at_top if tree.has(name)]}
+    folders = {
+        "": [
+            name
+            for name in at_top
+            if tree.has(name) and (name not in pointer_files() or is_pointer_file(tree, name))
+        ]
+    }
     for path in tree.paths:
         folder, _, name = path.rpartition("/")
         if name not in nested or not folder or path in at_top or path.startswith(inside):
@@ -58,6 +67,7 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
     for folder, paths in folders.items():
         files = {path: file for path in paths for file in tree.attempt(partial(_read, tree, path, paths))}
         yield from _drafts(folder, files)
+    yield from guide_drafts(tree, folders[""])
 
 
 def _read(tree: Tree, path: str, siblings: Sequence[str]) -> _File | None:
@@ -72,13 +82,18 @@ def _read(tree: Tree, path: str, siblings: Sequence[str]) -> _File | None:
         if target in siblings and target != path:
             points_to.append(target)
             return ""
+        if line[1] and tree.has(target):
+            message = f"{target} stays where it is; a host without `@` imports gets its path, not its text"
+            fix = "if every host must load it, make it a rule in the source"
+            number = line.string.count("\n", 0, line.start()) + 1
+            tree.findings.append(Finding(path, number, "pointer-kept", message, fix))
         return line[0]
 
-    text = _POINTER.sub(without_pointer, decode(content, path)).strip("\n")
+    text = _POINTER.sub(without_pointer, without_listing(decode(content, path))).strip("\n")
     if any(path in extras(host).get("instructions", ()) for host in ranked_hosts()):
         text = re.sub(r"(?<!\S)@\.\./", "@", text)  # in source, an import starts from the project's top
     found = tree.found(path, blob)
-    return _File(path, f"{text}\n" if text.strip() else "", tuple(points_to), found)
+    return _File(path, f"{text}\n" if text.strip() else "", tuple(points_to), found, bool(content.strip()))
 
 
 def _loaded(path: str, files: Mapping[str, _File]) -> list[str]:
@@ -98,6 +113,8 @@ def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
     owners = {
         posixpath.join(folder, name): host for host, (own, _) in reversed(names.items()) for name in own
     }
+    for host in ranked_hosts():  # a file that several hosts call their own belongs to the one that it marks
+        owners |= {posixpath.join(folder, mark): host.id for mark in extras(host).get("marks", ())}
     readers: dict[str, dict[str, None]] = defaultdict(dict)  # by text
     for host, (own, _) in names.items():
         for text in texts_in(own):
@@ -106,16 +123,17 @@ def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
         return
     # The text that most hosts have also goes to those that read it anyway, and to those that have none.
     ranked = sorted(readers, key=lambda text: -len(readers[text]))
-    for host, (own, others) in names.items():
-        if ranked[0] in texts_in(others) or not texts_in(own):
-            readers[ranked[0]][host] = None
+    if len(readers[ranked[0]]) > 1:
+        readers[ranked[0]] |= dict.fromkeys(host for host in names if ranked[0] in texts_in(names[host][1]))
+    unserved = [host for host, (own, _) in names.items() if not texts_in(own)]
     for text in ranked:
         mine = [file for file in files.values() if file.text == text]
-        pointers = [file for file in files.values() if not file.text and file.points_to and text == ranked[0]]
+        pointers = [file for file in files.values() if not file.text and file.is_ours and text == ranked[0]]
         found = tuple(file.found._replace(host=owners[file.path]) for file in (*mine, *pointers))
-        hosts = () if len(readers[text]) == len(ranked_hosts()) else tuple(readers[text])
+        hosts = tuple(sorted({*readers[text], *(unserved if text == ranked[0] else ())}))
+        hosts = () if len(hosts) == len(names) else hosts
         draft = Draft("instructions", "instructions", mine[0].path, body=text, hosts=hosts, found=found)
-        draft = draft._replace(host=found[0].host, readers=tuple(readers[text]))
+        draft = draft._replace(host=found[0].host, readers=tuple(sorted(readers[text])))
         if folder:
             # The reader passes over hidden names.
             name = re.sub(r"(^|/)\.+", r"\1", folder) + "/instructions"

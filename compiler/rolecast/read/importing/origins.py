@@ -46,7 +46,10 @@ def read_origins(root: str) -> list[Origin]:
 def origins_bytes(origins: Iterable[Origin]) -> bytes:
     """A sorted line for each origin, so that the file merges well."""
     lines = {
-        json.dumps({key: value for key, value in origin._asdict().items() if value}, ensure_ascii=False)
+        json.dumps(
+            {key: value for key, value in origin._asdict().items() if value or key == "host"},
+            ensure_ascii=False,
+        )
         for origin in origins
     }
     return "".join(f"{line}\n" for line in (json.dumps(_HEADER), *sorted(lines))).encode()

@@ -14,3 +14,4 @@ class Peer(NamedTuple):
     servers: tuple[Setting, ...] = ()
     permissions: tuple[Setting, ...] = ()
     manifest: Data = EMPTY
+    preamble: str = ""  # matches what it writes above the instructions

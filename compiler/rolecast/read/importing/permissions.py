@@ -67,11 +67,13 @@ def _neutral(decision: str, rule: Any, place: Data) -> dict[str, str] | str | No
         parts = match_shape(shape, rule)
         if parts is None or (isinstance(rule, dict) and rule.keys() - shape.keys()):
             continue
-        if name != "shell_all" and parts.keys() <= {"reason"}:
+        if (name == "shell_all") != (parts.keys() <= {"reason"} or parts.get("pattern") == "*"):
             continue
         kind, words = name.partition("_")[0], parts.get("words")
         if "regex" in parts or not all(isinstance(part, str) for part in words or parts.values()):
             return None
+        if words and "*" in "".join(words):
+            return None  # there it is a letter, and here it would match any text
         reason = {"reason": parts.pop("reason")} if "reason" in parts else {}
         pattern = shlex.join(words) if words else ("/" if kind == "mcp" else " ").join(parts.values()) or "*"
         if kind == "mcp" and (place["layout"] == "ranked_keys" or "*" in pattern.removesuffix("/*")):

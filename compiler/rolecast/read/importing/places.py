@@ -65,6 +65,25 @@ def _places_of(host: Host) -> Iterator[Place]:
     yield from (Place(host, **place) for place in extras(host).get("places", ()))
 
 
+@cache
+def pointer_files() -> dict[str, Host]:
+    """The rule files through which a build points a host to the shared instructions."""
+    pointers = ((host.spec["instructions"].get("pointer"), host) for host in ranked_hosts())
+    return {
+        one["file"]: host
+        for one, host in pointers
+        if one and one["file"] != host.spec["instructions"]["file"]
+    }
+
+
+def is_pointer_file(tree: Tree, path: str) -> bool:
+    if path not in pointer_files():
+        return False
+    pointer = pointer_files()[path].spec["instructions"]["pointer"]["text"]
+    lines = (line for blob in tree.attempt(lambda: tree.blob(path)) for line in blob.content.splitlines())
+    return [line for line in lines if line and not line.startswith(b"<!--")] == [pointer.encode()]
+
+
 def hosts_in_use(tree: Tree) -> list[str]:
     names = {path.rpartition("/")[2] for path in tree.paths}
 

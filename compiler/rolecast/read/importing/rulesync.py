@@ -17,7 +17,9 @@ from rolecast.read.importing.servers import server_setting
 from rolecast.read.importing.tree import Tree
 
 _TOP = ".rulesync"
+_CONFIG = "rulesync.jsonc"
 _KINDS = {"rules": "rule", "subagents": "role", "commands": "workflow"}
+_PREAMBLE = r"\APlease also reference the following rules.*\n\n(?:.+\n)+\n"
 _TOOLS = {"webfetch": "WebFetch", "websearch": "WebSearch", "notebookedit": "NotebookEdit"}
 _SERVER: Data = {
     "stdio": {"command": "$command", "args": "$args", "env": "$env", "cwd": "$cwd"},
@@ -46,9 +48,19 @@ def read_rulesync(tree: Tree) -> Peer | None:
         _note(
             tree, path, "Rolecast has no such kind of source", "write `deny: [{read: ...}]` rules, or a rule"
         )
-    hosts = _hosts(tree.settings("rulesync.jsonc").get("targets", ()))
+    if tree.has(_CONFIG):
+        message = "rulesync and Rolecast would both write the hosts' files"
+        fix = f"delete {_CONFIG}; delete and stop ignoring those of its outputs that git ignores"
+        tree.findings.append(Finding(_CONFIG, 1, "two-generators", message, fix))
+    hosts = _hosts(tree.settings(_CONFIG).get("targets", ()))
     return Peer(
-        "rulesync", (_TOP,), hosts, [*drafts, *_hooks(tree)], tuple(_servers(tree)), tuple(_rules(tree))
+        "rulesync",
+        (_TOP,),
+        hosts,
+        [*drafts, *_hooks(tree)],
+        tuple(_servers(tree)),
+        tuple(_rules(tree)),
+        preamble=_PREAMBLE,
     )
 
 
@@ -87,7 +99,7 @@ def _converted(tree: Tree, draft: Draft) -> Iterator[Draft]:
     }
     draft = draft._replace(hosts=() if "*" in targets else tuple(hosts), native={}, text="")
     draft = draft._replace(found=tuple(found._replace(stays=True) for found in draft.found))
-    fields = {key: keys.pop(key) for key in ("name", "description") if key in keys}
+    fields: dict[str, Any] = {key: keys.pop(key) for key in ("name", "description") if key in keys}
     if keys.pop("root", False):
         yield draft._replace(kind="instructions", name="instructions", body=draft.body.lstrip("\n"))
         return
@@ -154,7 +166,7 @@ def _servers(tree: Tree) -> Iterator[Setting]:
             if setting.value and _hosts(targets):
                 hosts = {} if "*" in targets else {"hosts": _hosts(targets)}
                 yield setting._replace(value={k: v for k, v in setting.value.items() if v} | hosts)
-            else:
+            elif setting.native:
                 _note(tree, path, f"no host could start the server `{name}`", "add it to mcp.yaml")
 
 

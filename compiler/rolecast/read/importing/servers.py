@@ -45,9 +45,9 @@ def server_setting(tree: Tree, name: str, found: Found, native: Data, spec: Data
     if fields and not holds_secret(fields):
         names = ", ".join(dict.fromkeys(re.findall(r"\$\{(\w+)", str(fields))))
         message = f"the secret of `{name}` stays here, and other hosts read it from {names}"
-        yield Setting(name, fields, found._replace(stays=True, hash="", entry=None), None)
     else:
-        message = f"the server `{name}` holds a secret"
+        fields, message = None, f"the server `{name}` holds a secret"
+    yield Setting(name, fields, found._replace(stays=True, hash="", entry=None), None)
     tree.skip(FindingError(found.path, tree.line_of(found.path, name), "literal-secret", message, fix))
 
 

@@ -66,7 +66,7 @@ class Tree:
                 self._real[path] = listed
                 paths.append(path)
             elif not os.path.isdir(f"{self.root}/{listed}"):
-                paths += [path] * self.has(path)
+                paths += [path] * (os.path.exists(f"{self.root}/{listed}") and self.has(path))
             elif not is_inside(self.real(path) or "", listed):
                 paths += self.below(path, depth + 1)
         return paths
@@ -93,11 +93,11 @@ class Tree:
         return self._real[path]
 
     def is_generated(self, path: str) -> bool:
-        return self.ours.owns(self.real(path) or path)
+        return self.ours.owns(path) or self.ours.owns(self.real(path) or path)
 
     def found(self, path: str, blob: Blob) -> Found:
         real = self.real(path) or path
-        return Found("", real, blob.hash, is_linked=real != path)
+        return Found("", real, blob.hash, link=path * (real != path))
 
     def text(self, path: str, blob: Blob) -> str:
         """Raises FindingError for a secret, and FileNotFoundError for an output that the lock has lost."""

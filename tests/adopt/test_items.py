@@ -1,0 +1,230 @@
+"""Rules, agents, commands and skills: copies merge, namesakes stay apart, and faulty files stay put."""
+
+import os
+
+import pytest
+
+from support.adopting import HOSTS, SOURCE, adopt, agent, codes, document, holding, settle, sources
+
+links = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
+SKILL = agent("tidy")
+TOKEN = "ghp_" + "k7Qm2Zr9Xv4Lp8Wn3Ty6Hb5Jd0Fs1Gc"
+
+
+def test_copies_become_one_item_and_keep_their_own_keys(project):
+    files = {
+        ".claude/agents/a.md": agent("a", tools="Read, Grep", color="red"),
+        ".gemini/agents/a.md": agent("a", tools="[read_file]", temperature=0.2),
+        ".codex/agents/a.toml": 'name = "a"\ndescription = "Other"\n'
+        'developer_instructions = "Do the work.\\n"\n',
+        ".claude/commands/db/go.md": "Go to $ARGUMENTS.\n",
+        ".gemini/commands/db/go.toml": 'prompt = "Go to {{args}}.\\n"\n',
+        ".claude/rules/py.md": "---\npaths: ['*.py']\n---\nUse pathlib.\n",
+        ".cursor/rules/py.mdc": "---\ndescription: Py\nglobs: *.py\nalwaysApply: false\n---\nUse pathlib.\n",
+        ".claude/skills/tidy/SKILL.md": SKILL,
+    }
+    project.write({**files, ".agents/skills/tidy/SKILL.md": SKILL.replace("\n", "\r\n")})
+    before = {path: document(project, path) for path in files}
+    assert "kept-apart" not in codes(adopt(project))
+    assert list(sources(project)) == [
+        "roles/a.md",
+        "rules/py.md",
+        "skills/tidy/SKILL.md",
+        "workflows/db/go.md",
+    ]
+    assert {path: document(project, path) for path in files} == before
+
+
+@pytest.mark.parametrize(
+    ("claude", "other", "text"),
+    [
+        (".claude/agents/x.md", ".gemini/agents/x.md", agent("x", "Second.\n")),
+        (".claude/commands/x.md", ".gemini/commands/x.toml", 'prompt = "Second.\\n"\n'),
+        (".claude/rules/x.md", ".cursor/rules/x.mdc", "---\nalwaysApply: true\n---\nSecond.\n"),
+        (".claude/skills/x/SKILL.md", ".agents/skills/x/SKILL.md", agent("x", "Second.\n")),
+    ],
+)
+@pytest.mark.parametrize("later", [False, True])
+def test_namesakes_are_each_kept_for_their_host(project, claude, other, text, later):
+    project.write({claude: agent("x", "First.\n")})
+    if later:
+        adopt(project)
+        project.write({other: text})
+        project.run("init", "--host", {".agents": "codex"}.get(other.split("/")[0], other.split("/")[0][1:]))
+        findings = project.json("import")["warnings"] + settle(project)
+    else:
+        findings = adopt(project.write({other: text}))
+    assert "kept-apart" in codes(findings)
+    assert (holding(project, "First."), holding(project, "Second.")) == ([claude], [other])
+
+
+def test_two_agents_of_one_host_with_one_name_both_survive(project):
+    files = {
+        ".claude/agents/x.md": agent("x", "First.\n"),
+        ".claude/agents/old/a.md": agent("x", "Second.\n"),
+    }
+    assert codes(adopt(project.write(files)), "old/a.md") == {"duplicate-id"}
+    assert [holding(project, text) for text in ("First.", "Second.")] == [[path] for path in files]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".claude/agents/a.md", agent("a", disallowedTools="Write, Edit, Bash")),
+        (
+            ".opencode/agents/a.md",
+            "---\ndescription: d\npermission: {edit: deny, bash: {'*': deny, ls: allow}}\n---\nx\n",
+        ),
+        (
+            ".opencode/agent/a.md",
+            "---\ndescription: d\ntools: {write: false, edit: false, bash: false}\n---\nx\n",
+        ),
+        (".cursor/agents/a.md", agent("a", readonly="true")),
+        (
+            ".codex/agents/a.toml",
+            'name = "a"\ndescription = "d"\nsandbox_mode = "read-only"\ndeveloper_instructions = "x\\n"',
+        ),
+        (".github/agents/a.agent.md", agent("a", tools="[search/codebase, githubRepo]")),
+        (".agents/agents/a.md", agent("a", tools="[view_file, send_message]")),
+    ],
+)
+def test_a_read_only_agent_stays_so_on_every_host(project, path, text):
+    before = document(project.write({path: text}), path)
+    adopt(project, "gemini")
+    assert document(project, path.replace("/agent/", "/agents/")) == before
+    tools = document(project, ".gemini/agents/a.md")[0]["tools"]
+    assert tools and not {"replace", "write_file", "run_shell_command"}.intersection(tools)
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "scope"),
+    [
+        (".cursor/rules/r.mdc", "alwaysApply: true\nglobs: *.py", {}),
+        (".cursor/rules/r.mdc", 'alwaysApply: "true"', {}),
+        (".cursor/rules/r.mdc", "description: When needed", {"manual": True}),
+        (".cursor/rules/r.mdc", 'globs: ["a/**", "*.{c,h}"]', {"paths": ["a/**", "*.{c,h}"]}),
+        (".claude/rules/r.md", "globs: '*.py'", {}),
+        (".github/instructions/r.instructions.md", "applyTo: '**'", {}),
+        (".agents/rules/r.md", "trigger: glob\nglobs: '*.c,*.h'", {"paths": ["*.c", "*.h"]}),
+        (".agent/rules/r.md", "trigger: model_decision\ndescription: d\nglobs: '*.c'", {"manual": True}),
+        (".agents/rules/r.md", "trigger: always_on", {}),
+    ],
+)
+def test_a_rule_has_the_scope_that_its_host_gives_it(project, path, head, scope):
+    project.write({path: f"---\n{head}\n---\nText.\n"}).run("init")
+    keys = document(project, f"{SOURCE}/rules/r.md")[0]
+    assert {key: keys[key] for key in ("paths", "manual") if key in keys} == scope
+
+
+def test_a_command_for_a_built_in_agent_keeps_it_and_names_no_role(project):
+    commands = {
+        f".opencode/commands/{name}.md": f"---\nagent: {name}\n---\nGo.\n" for name in ("build", "mine")
+    }
+    adopt(project.write({**commands, ".opencode/agents/mine.md": "Work.\n"}))
+    assert [document(project, path)[0] for path in commands] == [{"agent": "build"}, {"agent": "mine"}]
+    assert [
+        document(project, f"{SOURCE}/workflows/{name}.md")[0].get("role") for name in ("build", "mine")
+    ] == [None, "mine"]
+
+
+def test_a_faulty_file_is_named_and_left_and_the_rest_is_imported(project):
+    faulty = {
+        ".claude/agents/latin.md": agent("latin", "caf\xe9\n").encode("latin-1"),
+        ".claude/agents/open.md": b"---\nname: open\ndescription: d\n",
+        ".claude/agents/path.md": agent("path", tools="{a: [1,").encode(),
+        ".claude/commands/big.md": b"x" * (5 * 2**20),
+        ".claude/commands/merge.md": b"<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n",
+        ".claude/skills/leak/run.sh": f"curl -H 'Authorization: {TOKEN}'\n".encode(),
+        ".gemini/commands/bad.toml": b"prompt = \n",
+        ".cursor/mcp.json": b"{",
+    }
+    notes = {".claude/agents/README.md": b"# Agents\n", ".claude/agents/shared.md": b"Shared part.\n"}
+    project.write(
+        {**faulty, **notes, ".claude/skills/leak/SKILL.md": SKILL, ".claude/agents/good.md": agent("good")}
+    )
+    assert {finding["path"] for finding in adopt(project) if "not imported" in finding["message"]} == set(
+        faulty
+    )
+    assert list(sources(project)) == ["roles/good.md"]
+    assert all((project / path).read_bytes() == content for path, content in (faulty | notes).items())
+
+
+def test_an_example_token_is_no_secret(project):
+    project.write(
+        {".claude/commands/a.md": "Use ghp_xxxxxxxxxxxxxxxxxxxxxxxx or AKIAIOSFODNN7EXAMPLE.\n"}
+    ).run("init")
+    assert list(sources(project)) == ["workflows/a.md"]
+
+
+def test_keys_that_source_uses_otherwise_go_to_the_hosts_block(project):
+    text = "---\ndescription: d\nhosts: example.org\nphase: one\nrole: admin\ncodex: yes\n---\nText.\n"
+    files = {
+        ".claude/commands/a.md": text,
+        ".claude/skills/a/SKILL.md": text.replace("---\n", "---\nname: a\n", 1),
+    }
+    project.write(files)
+    before = {path: document(project, path) for path in files}
+    adopt(project)
+    assert {path: document(project, path) for path in files} == before
+
+
+def test_an_ignored_file_in_a_skill_stays_out(project):
+    files = {
+        ".claude/skills/tidy/SKILL.md": SKILL,
+        ".claude/skills/tidy/.env": "A=b\n",
+        ".gitignore": ".env\n",
+    }
+    adopt(project.write(files), "codex")
+    assert holding(project, "A=b") == [".claude/skills/tidy/.env"]
+    assert list(sources(project)) == ["skills/tidy/SKILL.md"]
+
+
+def test_files_that_only_an_editor_reads_stay(project):
+    path, text = ".github/prompts/plan-it.prompt.md", "---\nmode: agent\ndescription: Plans\n---\nPlan it.\n"
+    adopt(project.write({path: text}), "claude")
+    assert project.read(path) == text
+    assert document(project, ".claude/commands/plan-it.md") == ({"description": "Plans"}, "Plan it.\n")
+
+
+def test_an_unlisted_hosts_files_stay_until_it_is_listed(project):
+    project.write({".claude/agents/a.md": agent("a")})
+    adopt(project)
+    project.write({".gemini/agents/b.md": agent("b")})
+    assert codes(project.json("import")["warnings"]) == {"host-not-listed"}
+    settle(project)
+    assert project.read(".gemini/agents/b.md") == agent("b")
+    project.run("init", "--host", "gemini")
+    project.run("import")
+    settle(project)
+    assert list(sources(project)) == ["roles/a.md", "roles/b.md"]
+
+
+@links
+@pytest.mark.parametrize(
+    ("link", "target", "real"),
+    [
+        (".claude/skills", "../.agents/skills", ".agents/skills/tidy"),
+        (".claude/skills/tidy", "../../.agents/skills/tidy", ".agents/skills/tidy"),
+        (".gemini/skills/tidy", "../../skills/tidy", "skills/tidy"),
+        (".claude", "config/claude", "config/claude/skills/tidy"),
+    ],
+)
+@pytest.mark.parametrize("hosts", [(), HOSTS])
+def test_linked_skills_are_one_item_and_the_links_still_lead_to_it(project, link, target, real, hosts):
+    project.write({f"{real}/SKILL.md": SKILL, f"{real}/notes.txt": "Notes.\n"})
+    (project / link).parent.mkdir(parents=True, exist_ok=True)
+    (project / link).symlink_to(target)
+    adopt(project, *hosts)
+    assert list(sources(project)) == ["skills/tidy/SKILL.md", "skills/tidy/notes.txt"]
+    assert (os.readlink(project / link), project.read(f"{real}/notes.txt")) == (target, "Notes.\n")
+
+
+@links
+def test_a_link_out_of_the_project_or_in_a_circle_is_not_followed(project):
+    (project.home / "private.md").write_text(agent("private"))
+    project.write({".claude/skills/tidy/SKILL.md": SKILL, ".claude/agents/a.md": agent("a")})
+    (project / ".claude/agents/private.md").symlink_to(project.home / "private.md")
+    (project / ".claude/skills/tidy/up").symlink_to("..")
+    (project / ".claude/skills/tidy/self").symlink_to("self")
+    assert codes(adopt(project)) == {"outside-project"}
+    assert list(sources(project)) == ["roles/a.md", "skills/tidy/SKILL.md"]
