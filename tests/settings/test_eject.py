@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from support.hosts import RealHost, mcp, on_hosts, shell
+from support.hosts import RealHost, mcp, on_hosts, read, shell, write
 from support.sample_kit import ALL_HOSTS, SOURCES, build_sample
 from support.users_files import as_saved, json_text, toml_lines, users_data
 
@@ -96,7 +96,8 @@ def test_host_files_stay_and_nothing_ties_them_to_rolecast(project, form):
     source = project.tree(".rolecast/source")
     needed = str(project.json("eject")["needed_rolecast"])
     assert tied(project) == []
-    assert all(word in needed for word in ("on-stop", "deny read: secrets/**", "auditor", "rc/plan"))
+    assert all(word in needed for word in ("on-stop", "deny read: secrets/**", "rc/plan"))
+    assert "auditor" in needed or form == "plugin"  # Codex's plugin carries no roles to guard
     text = b"".join(content for content, _ in host_files(project).values())
     assert all(word in text for word in (b"INSTRUCTIONS_WORD", b"AUDITOR_WORD", b"MIGRATE_WORD", b"STUB_X"))
     assert not [
@@ -263,3 +264,13 @@ def test_a_read_only_folder_is_named_and_changes_nothing(project, flags):
     (project / ".claude/agents").chmod(0o755)
     assert re.search(r"\.claude/agents.*Permission denied", failed.stderr)
     assert project.tree() == before
+
+
+@on_hosts("claude", "opencode")
+def test_native_path_rules_hold_without_the_hook(project, host):
+    project.write({"secrets/a.txt": "HIDDEN-TEXT\n", "open.txt": "OPEN-TEXT\n", "migrations/.keep": ""})
+    build_sample(project, [host]).run("eject")
+    moves = read("secrets/a.txt"), read("open.txt"), write("migrations/a.sql", "x\n"), write("b.sql", "x\n")
+    run = RealHost(host, project).run(*moves, rolecast=False)
+    assert (run.saw("HIDDEN-TEXT"), run.saw("OPEN-TEXT")) == (False, True), run
+    assert [path.name for path in project.root.rglob("*.sql")] == ["b.sql"], run

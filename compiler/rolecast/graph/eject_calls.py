@@ -55,7 +55,7 @@ def lost_hooks(content: bytes) -> Iterator[str]:
             {f"{r['decision']} {r['kind']}: {r['pattern']}" for one in rows for r in one.get("rules", ())}
         )
         roles = sorted({role for one in rows if isinstance(one.get("roles"), dict) for role in one["roles"]})
-        held = [*rules, *(f"the tool limits of {role}" for role in roles)]
+        held = [*rules, f"the tool limits of {', '.join(roles)}"] if roles else rules
         effect = f"; where a host needed it, nothing enforces {', '.join(held)}" if held else ""
         yield f"the hook `{name}` no longer runs{effect}"
 
