@@ -16,10 +16,17 @@ def shipped(*parts: str) -> str:
     return os.path.join(data if os.path.isdir(data) else os.path.dirname(os.path.dirname(PACKAGE)), *parts)
 
 
+def _marks(path: str) -> bool:
+    if os.path.basename(path) != ".git":
+        return os.path.exists(path)
+    # While Codex's sandbox runs, it leaves an empty `.git` in each writable folder, such as /tmp.
+    return os.path.exists(os.path.join(path, "HEAD")) or (os.path.isfile(path) and os.path.getsize(path) > 0)
+
+
 def find_upwards(start: str, *markers: str) -> str | None:
     """The nearest folder at or above `start` that holds one of `markers`."""
     folder = os.path.abspath(start)
-    while not any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
+    while not any(_marks(os.path.join(folder, marker)) for marker in markers):
         parent = os.path.dirname(folder)
         if parent == folder:
             return None

@@ -211,7 +211,7 @@ class _Planner:
             if self.places.find(at)[0] == place
             for claim in held
         ]
-        current = old.content if old and old.hash not in self.ours.hashes.get(path, ()) else None
+        current = old.content if old and old.hash not in self._hashes_at.get(fold(place), ()) else None
         merged = merge(path, current, claims, wanted)
         self.findings += merged.findings
         edited = merged.edited or self._edited_since_import(path, current, claims)
