@@ -78,6 +78,9 @@ skills:
     effect: whole descriptions vanish from the listing
     fix: shorten descriptions, or raise `skillListingBudgetFraction` in .claude/settings.json
 
+# What makes it ignore a whole file that the user shares with Rolecast.
+refuses: {.claude/settings.json: [comments]}
+
 forms:
   plugin:
     instructions: null

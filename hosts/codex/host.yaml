@@ -54,6 +54,8 @@ skills:
   settings:
     - {path: .codex/config.toml, keys: [features, omit_skill_descriptions], value: false}
 
+refuses: {.codex/hooks.json: [bom, comments]}
+
 forms:
   plugin:
     instructions: null

@@ -58,6 +58,8 @@ skills:
   folder: .gemini/skills
   also_reads: [.agents/skills]
 
+refuses: {.gemini/settings.json: [bom]}
+
 forms:
   plugin:
     instructions: {pointer: null}

@@ -115,6 +115,14 @@ def test_symlinks_stay_links(project, linked_first):
     )
 
 
+def test_a_settings_file_that_its_host_would_ignore_is_reported_on_every_run(project):
+    sample(project, ["claude"], export=["project"]).run("export", "build")
+    project.write(
+        {".claude/settings.json": project.read(".claude/settings.json").replace("{", "{\n// mine", 1)}
+    )
+    assert ".claude/settings.json:2: host-refuses-file" in project.run("export", "--check").stdout
+
+
 def test_a_file_behind_the_users_own_link_is_never_pruned(project):
     sample(project, ["claude"], export=["project"]).run("export", "build")
     (project / ".claude/skills/stamp").rename(project / "stamp")

@@ -1,6 +1,5 @@
 """Leave Rolecast: keep the host files and cut their ties to it, or take out all that it added."""
 
-import errno
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -241,13 +240,6 @@ def _is_imported(claim: Held, origin: Held) -> bool:
     )
 
 
-def _refuse_read_only(places: Places, changes: Sequence[Change]) -> None:
-    """Removals are not staged, so one that must fail is found before the first is made."""
-    for change in changes:
-        if change.new is None and not os.access(os.path.dirname(places.find(change.path)[0]), os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), change.path)
-
-
 def _forget(project: Project) -> None:
     """The lock goes last, so that a run which is cut off can be repeated."""
     records = [journal_path(project.top, project.lock_path), project.lock_path]
@@ -277,7 +269,6 @@ def eject(root: str, *, remove: bool, user_level: bool, dry_run: bool) -> Ejecte
                 ejection = _Ejection(project, remove)
                 result = ejection.plan()
                 write.sweep(top, [*ejection.ours.hashes, *ejection.ours.claims, *ejection.imported])
-                _refuse_read_only(ejection.places, result.changes)
                 write.apply(top, result.changes)
                 _forget(project)
         finally:

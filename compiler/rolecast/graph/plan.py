@@ -14,6 +14,7 @@ from rolecast.base.model import Data
 from rolecast.base.names import fold
 from rolecast.base.outputs import Entry, File, Section
 from rolecast.base.project import is_inside
+from rolecast.check.settings_files import refusals
 from rolecast.graph.changes import Change, Places
 from rolecast.graph.compiled import collision
 from rolecast.graph.fingerprints import COMPILER, compiler_hash
@@ -45,11 +46,20 @@ def plan(walk: Walk) -> Plan:
     lock = project.lock if _takes_over_imports(walk) else project.lock._replace(adopted=())
     planner = _Planner(walk, owned(lock, journal, lambda name: not walk.is_partial or name in names), places)
     planner.run()
-    findings += planner.findings
+    findings += [*planner.findings, *_refused_settings(walk, planner.records)]
     if has_errors(findings):
         return Plan(findings, [], [], None, journal, places)
     changes = sorted(planner.changes, key=lambda change: change.path)
     return Plan(findings, changes, planner.records, _new_lock(walk, planner.records), journal, places)
+
+
+def _refused_settings(walk: Walk, records: list[Record]) -> Iterator[Finding]:
+    """The user's part of a shared file is no input of any task, so it is looked at on every run."""
+    claimed = {path for record in records if record.source == SHARED for path in record.claims}
+    for host in (host for target in walk.targets for host in target.hosts):
+        for path in claimed.intersection(host.spec.get("refuses", ())):
+            if blob := walk.on_disk(path):
+                yield from refusals(path, blob.content, host)
 
 
 def _takes_over_imports(walk: Walk) -> bool:
