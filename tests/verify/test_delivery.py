@@ -1,7 +1,5 @@
 """Real hosts on compiled output: text reaches the model once, and roles, workflows and skills work."""
 
-import json
-
 import pytest
 
 from rolecast.read.hosts import load_host
@@ -23,12 +21,6 @@ def type_workflow(real, workflow):
     """Start a workflow as a user would, or as the model does where a headless run expands no command."""
     host = load_host(real.id)
     name = command_name(workflow, host)
-    if real.id == "gemini":
-        # Headless, it puts a session_start hook's context before the prompt, which is then no command.
-        settings = real.sandbox.home / ".gemini/settings.json"
-        settings.write_text(
-            json.dumps({**json.loads(settings.read_text()), "hooksConfig": {"enabled": False}})
-        )
     if real.id == "opencode":
         return real.run(args=["--command", name], prompt="now")
     return (

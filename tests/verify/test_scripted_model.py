@@ -2,7 +2,9 @@
 
 import sys
 
-from support.hosts import RealHost, compact, edit, fail, hang, on_hosts, read, say, shell, write
+import pytest
+
+from support.hosts import RealHost, compact, edit, fail, hang, host_bin, on_hosts, read, say, shell, write
 
 
 @on_hosts()
@@ -39,3 +41,14 @@ def test_the_sandbox_has_only_loopback_and_none_of_the_callers_variables(project
     assert run.stdout.endswith(f"{project.home.resolve()}\n")
     assert "eth" not in run.stdout
     assert "'lo'" in run.stdout
+
+
+def test_without_the_hosts_a_test_skips_but_in_ci_it_fails(monkeypatch):
+    monkeypatch.delenv("ROLECAST_HOST_BIN", raising=False)
+    monkeypatch.delenv("CI", raising=False)
+    with pytest.raises(pytest.skip.Exception):
+        host_bin()
+    monkeypatch.setenv("CI", "true")
+    with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as stopped:
+        host_bin()
+    assert stopped.type is pytest.fail.Exception

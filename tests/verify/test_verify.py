@@ -185,7 +185,7 @@ def test_output_behind_the_users_symlinks_is_found(project, host):
 def test_the_library_is_loaded_or_the_build_named_the_limit(corpus, project, host):
     project.root = corpus("library")
     project.manifest([host], source="source", build="build")
-    warned = project.json("export", "build")["findings"]
+    warned = project.json("export", "build")["warnings"]
     result = verify(project, host, expect=None)
     kinds = [check["kind"] for check in result["checks"]]
     assert (kinds.count("role"), kinds.count("skill"), kinds.count("workflow")) == (202, 181, 105)

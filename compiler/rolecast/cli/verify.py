@@ -61,7 +61,7 @@ def _exit_code(results: list[Result], named: bool) -> int:
 def run(args: argparse.Namespace) -> Reply:
     results = verify_project(args.host or (), args.host_bin, start_servers=args.mcp)
     code = _exit_code(results, bool(args.host))
-    lines = [_table(results)]
+    lines = [_table(results) if results else "No listed host has an output to verify."]
     if any(result.checks for result in results):
         lines.append("\nA cell is loaded/compiled; +N? counts what could not be tried.")
     for result in results:

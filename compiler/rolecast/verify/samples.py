@@ -11,8 +11,9 @@ def sample_path(glob: str) -> str | None:
     """A relative path that `glob` matches, or None if it points outside the project."""
     if glob.startswith(("~", "//", "!")):
         return None
-    path = expand_braces(glob)[0].removeprefix("./").lstrip("/").replace("**/", "")
-    path = re.sub(r"\[[!^][^\]]*\]|\?", "_", path + "*" * path.endswith("/"))
+    path = expand_braces(glob)[0].removeprefix("./").lstrip("/")
+    path = path.replace("**/", "*/") + "*" if path.endswith("/") else path.replace("**/", "")
+    path = re.sub(r"\[[!^][^\]]*\]|\?", "_", path)
     path = re.sub(r"\*+", "sample", re.sub(r"\[(.)[^\]]*\]", r"\1", path))
     return None if not path or leaves_folder(path) else path
 
