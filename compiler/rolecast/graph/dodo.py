@@ -1,4 +1,4 @@
-"""The graph as doit tasks. A project's `dodo.py` is `from rolecast.graph.dodo import *`."""
+"""The build graph as doit tasks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -14,8 +14,6 @@ from rolecast.graph.project import open_project
 from rolecast.graph.runner import compile_action, compile_tasks
 from rolecast.graph.walk import Task, Walk
 from rolecast.read.manifest import manifest_root
-
-__all__ = ["DOIT_CONFIG", "task_check", "task_compile", "task_export"]
 
 DOIT_CONFIG = {
     "default_tasks": ["export"],
@@ -35,7 +33,7 @@ def _walk(hosts: tuple[str, ...] = ()) -> Walk | None:
         return None
 
 
-class _Unless:
+class Unless:
     """An `uptodate` condition that `doit info` prints as the reason."""
 
     def __init__(self, reason: Callable[[], object]) -> None:
@@ -103,7 +101,7 @@ def task_compile() -> Iterator[Definition]:
         yield {
             "name": name,
             "actions": [compile_action(walk, tasks)],
-            "uptodate": [_Unless(partial(_first_cause, walk, tasks))],
+            "uptodate": [Unless(partial(_first_cause, walk, tasks))],
         }
 
 
@@ -118,7 +116,7 @@ def task_export() -> Iterator[Definition]:
             "doc": f"Write the outputs that are stale, for {hosts[0] if hosts else 'all hosts'}",
             "actions": [(_export, [hosts])],
             "task_dep": [f"_{name}"] if hosts else ["compile", f"_{name}"],
-            "uptodate": [_Unless(partial(_why_export, hosts))],
+            "uptodate": [Unless(partial(_why_export, hosts))],
             "clean": [(_clean, [hosts])],
         }
 

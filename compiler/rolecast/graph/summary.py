@@ -1,15 +1,23 @@
 """An outcome as text for people, and as data."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rolecast.base.findings import ERROR, Finding
-from rolecast.graph.build import Outcome
-from rolecast.graph.changes import Change
+from rolecast.graph.style import PLAIN, Style, printable
 
+if TYPE_CHECKING:
+    from rolecast.graph.build import Outcome
+    from rolecast.graph.changes import Change
+
+REBUILD = "Run `rolecast export build`."
 _SHOWN_PER_CODE = 3
 _SHOWN_DIFFS = 10
 _SHOWN_CHANGES = 50
+_DIFF_TONES = {"+": "pass", "-": "error", "@": "dim"}
 _HELD_FIXES = {
     "edited": "move the edit into {source} (`rolecast import {path}` can), or discard it with --force",
     "foreign": "run `rolecast import` to take it into source, or move it away; Rolecast never overwrites it",
@@ -21,7 +29,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def finding_lines(findings: Sequence[Finding], verbose: bool) -> Iterator[str]:
+def finding_lines(findings: Sequence[Finding], verbose: bool, style: Style = PLAIN) -> Iterator[str]:
     """Warnings, grouped by code, and then every error, where the eye ends up."""
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
@@ -29,9 +37,13 @@ def finding_lines(findings: Sequence[Finding], verbose: bool) -> Iterator[str]:
     for code, group in sorted(groups.items(), key=lambda pair: (not pair[0], pair[0])):
         shown = group if verbose or not code or len(group) <= _SHOWN_PER_CODE + 1 else group[:_SHOWN_PER_CODE]
         for finding, following in zip(shown, [*shown[1:], None], strict=True):
-            yield f"{finding} [{finding.severity}]"
+            place = style.paint(printable(f"{finding.path}:{finding.line}:"), "bold")
+            said = f"{style.paint(finding.code, finding.severity)}: {printable(finding.message)}"
+            yield f"{place} {said} {style.paint(f'[{finding.severity}]', finding.severity)}"
+            if (following is None or following[:2] != finding[:2]) and (quoted := style.quote(finding)):
+                yield style.paint(f"  {finding.line:>3} | {quoted}", "dim")
             if not code or following is None or following.fix != finding.fix:
-                yield f"  fix: {finding.fix}"
+                yield f"  {style.paint('fix:', 'fix')} {printable(finding.fix)}"
         if len(shown) < len(group):
             yield f"  ... and {len(group) - len(shown)} more {code} warnings; --verbose lists them"
 
@@ -48,53 +60,63 @@ def drift_message(change: Change) -> str:
     return detail if named else f"{detail} (source: {change.source})"
 
 
-def _drift_lines(changes: Sequence[Change], verbose: bool) -> Iterator[str]:
+def drift_findings(outcome: Outcome) -> list[Finding]:
+    """Its findings, and each change that it lacks or refused as one more."""
+    drift = (
+        Finding(change.path, 1, change.cause, drift_message(change), fix_for(change), ERROR)
+        for change in (() if outcome.ok else (*outcome.changes, *outcome.held))
+    )
+    return [*outcome.findings, *drift]
+
+
+def _drift_lines(changes: Sequence[Change], verbose: bool, style: Style) -> Iterator[str]:
     ordered = sorted(
         changes, key=lambda change: (not change.held, change.path.endswith("export.manifest.json"))
     )
     for number, change in enumerate(ordered if verbose else ordered[:_SHOWN_CHANGES]):
-        yield f"{change.path}:1: {change.cause}: {drift_message(change)}"
+        place = style.paint(printable(f"{change.path}:1:"), "bold")
+        yield f"{place} {style.paint(change.cause, ERROR)}: {printable(drift_message(change))}"
         if (verbose or number < _SHOWN_DIFFS) and (diff := change.diff(10**9 if verbose else 40)):
-            yield from (f"    {line}" for line in diff.split("\n"))
+            for line in diff.split("\n"):
+                yield "    " + style.paint(printable(line), _DIFF_TONES.get(line[:1], ""))
         if change.held:
-            yield f"  fix: {fix_for(change)}"
+            yield f"  {style.paint('fix:', 'fix')} {printable(fix_for(change))}"
     if not verbose and len(changes) > _SHOWN_CHANGES:
         yield f"... and {len(changes) - _SHOWN_CHANGES} more; --verbose lists them"
 
 
-def _tally(outcome: Outcome) -> str:
-    errors = sum(finding.severity == ERROR for finding in outcome.findings)
+def tally(findings: Sequence[Finding]) -> str:
+    errors = sum(finding.severity == ERROR for finding in findings)
     parts = [
         count(number, noun)
-        for number, noun in ((errors, "error"), (len(outcome.findings) - errors, "warning"))
+        for number, noun in ((errors, "error"), (len(findings) - errors, "warning"))
         if number
     ]
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def check_text(outcome: Outcome, verbose: bool = False) -> str:
-    lines = [*finding_lines(outcome.findings, verbose), *_drift_lines(outcome.changes, verbose)]
+def check_text(outcome: Outcome, verbose: bool = False, style: Style = PLAIN, remedy: str = REBUILD) -> str:
+    lines = [*finding_lines(outcome.findings, verbose, style), *_drift_lines(outcome.changes, verbose, style)]
     lines += (f"note: {note}" for note in outcome.notes)
+    found = tally(outcome.findings)
     if outcome.ok:
-        lines.append(f"Up to date: {count(outcome.output_count, 'output')}{_tally(outcome)}.")
+        verdict = f"Up to date: {count(outcome.output_count, 'output')}{found}."
     elif outcome.changes:
-        lines.append(
-            f"Drift in {count(len(outcome.changes), 'file')}{_tally(outcome)}. Run `rolecast export build`."
-        )
+        verdict = f"Drift in {count(len(outcome.changes), 'file')}{found}. {remedy}"
     else:
-        lines.append(f"The source or the lock is invalid{_tally(outcome)}.")
-    return "\n".join(lines)
+        verdict = f"The source or the lock is invalid{found}."
+    return "\n".join([*lines, style.paint(verdict, "pass" if outcome.ok else ERROR)])
 
 
-def build_text(outcome: Outcome, verbose: bool = False, dry_run: bool = False) -> str:
-    lines = [*finding_lines(outcome.findings, verbose), *_drift_lines(outcome.held, verbose)]
+def build_text(outcome: Outcome, verbose: bool = False, dry_run: bool = False, style: Style = PLAIN) -> str:
+    lines = [*finding_lines(outcome.findings, verbose, style), *_drift_lines(outcome.held, verbose, style)]
     if not outcome.ok:
         kept = (
             f", to keep {count(len(outcome.held), 'file')} that Rolecast did not write"
             if outcome.held
             else ""
         )
-        return "\n".join([*lines, f"Nothing was changed{kept}{_tally(outcome)}."])
+        return "\n".join([*lines, style.paint(f"Nothing was changed{kept}{tally(outcome.findings)}.", ERROR)])
     if verbose or dry_run or len(outcome.changes) <= 12:
         lines += (f"{change.action} {change.path}" for change in outcome.changes)
     lines += (f"note: {note}" for note in outcome.notes)
@@ -104,7 +126,9 @@ def build_text(outcome: Outcome, verbose: bool = False, dry_run: bool = False) -
         f"Would write {written} and remove {removed}" if dry_run else f"Wrote {written} and removed {removed}"
     )
     hosts = f" for {', '.join(outcome.hosts)}" if outcome.hosts else ""
-    lines.append(f"{did if outcome.changes else 'Up to date'}{hosts}{_tally(outcome)}.")
+    lines.append(
+        style.paint(f"{did if outcome.changes else 'Up to date'}{hosts}{tally(outcome.findings)}.", "pass")
+    )
     if outcome.steps:
         lines += ["Steps that only you can take:", *(f"  {step.host}: {step.text}" for step in outcome.steps)]
     return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What `rolecast validate` checks beyond the compiler: pure functions from text to findings."""

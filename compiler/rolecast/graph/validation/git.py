@@ -1,0 +1,119 @@
+"""Ask git about a branch and a range of commits, on a detached head and in a shallow clone too."""
+
+import os
+import subprocess
+from typing import NamedTuple
+
+from rolecast.base.errors import RolecastError
+
+_USUAL_BASES = ("develop", "main", "master")
+
+
+class Range(NamedTuple):
+    base: str  # as it is named
+    fork: str  # the commit at which the head left it
+    head: str
+    commits: list[tuple[str, str]]  # hashes and messages, oldest first, without merges
+
+
+def git(folder: str, *arguments: str, required: bool = False) -> str | None:
+    """None when git says no, unless the answer is `required`."""
+    # A hook's GIT_DIR would make `folder` the top. Its GIT_INDEX_FILE stays: that is what is being committed.
+    environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
+    command = ["git", "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+    if done.returncode and required:
+        said = done.stderr.decode(errors="replace").strip()
+        raise RolecastError("git-failed", f"`git {arguments[0]}` failed: {said}", "mend what git reports")
+    return None if done.returncode else done.stdout.decode(errors="replace").removesuffix("\n")
+
+
+def _commit(root: str, name: str) -> str | None:
+    return git(root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
+
+def branch_of(root: str, head: str) -> str:
+    """Empty on a detached head, unless a CI service says which branch it checked out."""
+    if head:
+        named = git(root, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", head) or ""
+        if named.startswith(("refs/heads/", "refs/remotes/")):
+            return named.split("/", 2 if named.startswith("refs/heads/") else 3)[-1]
+    elif branch := git(root, "symbolic-ref", "--quiet", "HEAD"):
+        return branch.removeprefix("refs/heads/")
+    told = ("GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH")
+    pushed = os.environ.get("GITHUB_REF_NAME", "") if os.environ.get("GITHUB_REF_TYPE") == "branch" else ""
+    return next(filter(None, map(os.environ.get, told)), pushed)
+
+
+def _default_base(root: str) -> str:
+    for variable in ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"):
+        if name := os.environ.get(variable):
+            return f"origin/{name}"
+    names = (
+        git(root, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin") or ""
+    ).split()
+    for name in (*_USUAL_BASES, "HEAD"):
+        for full, short in ((f"refs/remotes/origin/{name}", f"origin/{name}"), (f"refs/heads/{name}", name)):
+            if full in names:
+                return short
+    return ""
+
+
+def _fetch(root: str, name: str, is_shallow: bool) -> str:
+    remotes = (git(root, "remote") or "").split()
+    if not remotes:
+        return "name a branch, tag or commit that this repository has"
+    remote = next(
+        (one for one in remotes if name.startswith(f"{one}/")),
+        "origin" if "origin" in remotes else remotes[0],
+    )
+    name = name.removeprefix(f"{remote}/")
+    if all(digit in "0123456789abcdef" for digit in name) and len(name) >= 40:
+        wanted = name
+    elif name and not set("~^").intersection(name) and not all(digit in "0123456789abcdef" for digit in name):
+        wanted = f"+{name}:refs/remotes/{remote}/{name}"
+    else:
+        wanted = f'"+refs/heads/*:refs/remotes/{remote}/*"'
+    return f"run `git fetch {'--unshallow ' * is_shallow}{remote} {wanted}`"
+
+
+def commits_between(root: str, base: str, head: str) -> Range | None:
+    """None where there is nothing to compare with. Raises RolecastError, whose fix says what to fetch."""
+    if not head and not _commit(root, "HEAD"):
+        return None
+    base = base or _default_base(root)
+    is_shallow = git(root, "rev-parse", "--is-shallow-repository") == "true"
+    if not base and not git(root, "remote"):
+        return None
+
+    def lacking(message: str, name: str) -> RolecastError:
+        return RolecastError("history-missing", message, _fetch(root, name, is_shallow))
+
+    def found(name: str) -> str:
+        if commit := name and (_commit(root, name) or _commit(root, f"origin/{name}")):
+            return commit
+        raise lacking(
+            f"this clone does not have {f'`{name}`' if name else 'the branch to compare with'}", name
+        )
+
+    start, end = found(base), found(head or "HEAD")
+    fork = git(root, "merge-base", start, end)
+    log = git(
+        root,
+        "log",
+        "-z",
+        "--reverse",
+        "--no-show-signature",
+        "--encoding=UTF-8",
+        "--format=%H %P%n%B",
+        end,
+        f"^{start}",
+        "--",
+        required=True,
+    )
+    entries = [entry.partition("\n") for entry in (log or "").split("\0") if entry]
+    # Where a shallow clone is cut off, a commit shows no parent.
+    if is_shallow and (not fork or any(len(hashes.split()) == 1 for hashes, _, _ in entries)):
+        raise lacking(f"this clone is too shallow to list the commits since `{base}`", base)
+    plain = [(hashes.split()[0], text.strip()) for hashes, _, text in entries if len(hashes.split()) < 3]
+    return Range(base, fork or start, end, plain)

@@ -1,0 +1,130 @@
+"""What the validators read of a project, each thing at most once."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from rolecast.base.disk import read_blob
+from rolecast.base.findings import Finding
+from rolecast.base.limits import DOCUMENT_BYTES
+from rolecast.base.model import EMPTY, Data
+from rolecast.base.project import find_upwards
+from rolecast.graph.project import Project
+from rolecast.graph.validation.compiler_findings import compiler_findings, sources_key
+from rolecast.read.text import clean
+
+if TYPE_CHECKING:
+    from rolecast.check.validators.doc_commands import Command
+    from rolecast.graph.validation.git import Range
+
+MARKDOWN = (".md", ".markdown")
+# A changelog tells of names and flags that are gone.
+PAGES = ("/*.md", "/docs/", "!/CHANGELOG.md")
+
+
+class Request(NamedTuple):
+    """What to validate. The last two come from the layers above, which know the command line."""
+
+    checks: Sequence[str]  # empty means all that the project has opted into
+    program: Callable[[], "Command"]
+    facts: Callable[[Project], Mapping[str, Callable[[], str]]]
+    base: str = ""
+    head: str = ""
+    branch: str = ""
+    message_file: str = ""
+    require_entries: bool = False
+    run: str | None = None
+    state_root: str | None = None
+    strict: bool = False
+    staged: bool = False
+
+
+class Job(NamedTuple):
+    """`run` is a function of `inputs`, and of what it asks `Survey.look`."""
+
+    about: str
+    inputs: object
+    run: Callable[[], Iterable[Finding]]
+
+
+class Survey:
+    def __init__(self, project: Project, checkout: str, request: Request) -> None:
+        """`checkout` is the project's folder in the work tree. `project` may be a copy of what is staged."""
+        self.project, self.checkout, self.request = project, checkout, request
+        self.state = os.path.join(checkout, ".rolecast", "state")
+        self.looked: dict[str, str | None] = {}
+        self._pages: dict[tuple[str, ...], dict[str, bytes]] = {}
+
+    def settings(self, check: str) -> Data | None:
+        """None unless the manifest opts into the check, or the user has named it."""
+        value = self.project.manifest.values.get("validate", EMPTY).get(check)
+        if isinstance(value, dict):
+            return value
+        return EMPTY if value or check in self.request.checks else None
+
+    @cached_property
+    def sources_key(self) -> str:
+        return sources_key(self.project)
+
+    @cached_property
+    def compiled(self) -> list[Finding]:
+        return compiler_findings(self.project, self.state, self.sources_key)
+
+    @cached_property
+    def repository(self) -> str | None:
+        return find_upwards(self.checkout, ".git")
+
+    @cached_property
+    def commits(self) -> "Range | None":
+        from rolecast.graph.validation.git import commits_between
+
+        base = self.request.base or self.project.manifest.values.get("validate", EMPTY).get("base", "")
+        return commits_between(self.checkout, base, self.request.head) if self.repository else None
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        from rolecast.base.listing import project_files
+
+        return project_files(self.project.root, nested_repositories=False)
+
+    def files(self, wanted: Callable[[str], object]) -> list[str]:
+        """Git still lists a file that is deleted but not staged."""
+        return [
+            path for path in self._listed if wanted(path) and os.path.lexists(f"{self.project.root}/{path}")
+        ]
+
+    def read(self, path: str) -> bytes | None:
+        blob = read_blob(os.path.join(self.project.root, path), DOCUMENT_BYTES)
+        return blob.content if blob else None
+
+    def pages(self, check: str) -> dict[str, bytes]:
+        """The Markdown files that the check's `paths` match, without sources, outputs and symlinks."""
+        globs = tuple((self.settings(check) or self.settings("docs") or EMPTY).get("paths", PAGES))
+        if globs not in self._pages:
+            manifest, matches = self.project.manifest, matcher(globs)
+            ours = (f"{manifest.source}/", f"{manifest.build}/")
+            records = self.project.lock.records
+            outputs = {path for record in records if record.target == "project" for path in record.files}
+            paths = self.files(lambda path: not path.startswith(ours) and path.lower().endswith(MARKDOWN))
+            own = (path for path in paths if path not in outputs and matches(path))
+            plain = (path for path in own if not os.path.islink(f"{self.project.root}/{path}"))
+            self._pages[globs] = {path: self.read(path) or b"" for path in plain}
+        return self._pages[globs]
+
+    def look(self, path: str) -> str | None:
+        """None if nothing is there, a Markdown file's text, or else nothing. The cache asks again."""
+        if path not in self.looked:
+            exists = os.path.exists(os.path.join(self.project.root, path))
+            content = self.read(path) if exists and path.lower().endswith(MARKDOWN) else None
+            self.looked[path] = clean(content or b"").decode(errors="replace") if exists else None
+        return self.looked[path]
+
+
+def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """Globs as in .gitignore."""
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(
+        glob.strip().replace("./", "/", glob.startswith("./")) for glob in globs
+    ).match_file

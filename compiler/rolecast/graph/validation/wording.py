@@ -1,0 +1,43 @@
+"""Verdicts as text for people, and as data."""
+
+from collections.abc import Sequence
+
+from rolecast.base.findings import ERROR, Finding
+from rolecast.graph.style import PLAIN, Style, printable
+from rolecast.graph.summary import finding_lines, tally
+from rolecast.graph.validation.tasks import Verdict
+
+
+def passed(verdicts: Sequence[Verdict]) -> bool:
+    return all(verdict.status != "fail" for verdict in verdicts)
+
+
+def findings_of(verdicts: Sequence[Verdict]) -> list[Finding]:
+    """Each once: `sources` covers hooks and skills too."""
+    return sorted({found for verdict in verdicts for found in verdict.findings})
+
+
+def verdict_lines(verdicts: Sequence[Verdict], style: Style) -> list[str]:
+    width = max(len(verdict.name) for verdict in verdicts)
+    return [
+        f"{style.paint(one.status.upper(), one.status)}  {one.name:<{width}}  "
+        f"{printable(one.detail)}{tally(one.findings)}"
+        for one in verdicts
+    ]
+
+
+def as_text(verdicts: Sequence[Verdict], verbose: bool = False, style: Style = PLAIN) -> str:
+    lines = list(finding_lines(findings_of(verdicts), verbose, style))
+    return "\n".join([*lines, *([""] if lines else []), *verdict_lines(verdicts, style)])
+
+
+def as_data(verdicts: Sequence[Verdict]) -> dict[str, object]:
+    findings = findings_of(verdicts)
+    return {
+        "ok": passed(verdicts),
+        "checks": [
+            {**one._asdict(), "findings": [found._asdict() for found in one.findings]} for one in verdicts
+        ],
+        "errors": [found._asdict() for found in findings if found.severity == ERROR],
+        "warnings": [found._asdict() for found in findings if found.severity != ERROR],
+    }
