@@ -47,6 +47,7 @@ listings:
     in: output
     section: '"slash_commands":\[(.*?)\]'
     entry: '"(?P<name>[^"]+)"'
+entry_overhead: {role: 50}
 mcp_tool: 'mcp__(plugin_\S+_)?{{ server }}__'
 
 forms:

@@ -61,6 +61,7 @@ listings:
     typed: true
     prompt: "{% for name in names %}${{ plugin and plugin ~ ':' }}{{ name }} {% endfor %}"
     entry: '^<skill>\n<name>(?P<name>.*)</name>'
+entry_overhead: {role: 6}
 mcp_tool: "mcp__{{ server | replace('-', '_') }}\\b"
 # It holds nothing but hooks, so its other keys are copied too: one unknown key voids it.
 hooks_only: [.codex/hooks.json]

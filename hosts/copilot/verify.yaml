@@ -47,6 +47,7 @@ listings:
     in: output
     run: [skill, list, --json]
     entry: '"name": "(?P<name>.*)",\s*"description": "(?P<description>[^"\\]*)'
+entry_overhead: {role: 20}
 mcp_tool: "^{{ server }}-"
 
 forms:

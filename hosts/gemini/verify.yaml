@@ -45,6 +45,7 @@ listings:
     entry: '^- (?P<name>.+)\.toml$'
     refused: '^\[FileCommandLoader\] .*?[/\\]commands[/\\](?P<name>.+?)\.toml'
     by_path: true
+entry_overhead: {role: 7, skill: 150}
 mcp_tool: "^mcp_{{ server }}_"
 
 forms:

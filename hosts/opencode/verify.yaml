@@ -42,4 +42,5 @@ listings:
     run: [debug, config]
     section: '^  "command": \{$(.*?)^  \}'
     entry: '^    "(?P<name>.+)": \{'
+entry_overhead: {role: 5, skill: 150}
 mcp_tool: "^{{ server }}_"

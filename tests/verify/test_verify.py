@@ -94,7 +94,9 @@ def test_a_voided_settings_file_loses_its_hooks_and_deny_rules(project, host, fa
     edit_json(project, path := ".claude/settings.json", model=3 if fault == "wrong type" else "opus")
     text = project.read(path)
     project.write({path: {"comment": "// mine\n" + text, "cut off": text[:-1]}.get(fault, text)})
-    differing = having("differs", verify(project, host, expect=1))
+    result = verify(project, host, expect=1)
+    assert any(path in note for note in result["notes"]) == (fault != "wrong type")
+    differing = having("differs", result)
     assert sorted(kind for kind, _ in differing) == ["hook", "permission", "permission", "permission"]
 
 

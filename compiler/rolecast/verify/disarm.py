@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rolecast.base.model import Data
 from rolecast.base.outputs import Entry
 from rolecast.merge.claims import digest
-from rolecast.merge.formats import decode, encode_like, is_toml, load, serialize, tree_of
+from rolecast.merge.formats import encode_like, is_toml, load, serialize, tree_of
 
 _COMMAND_KEYS = ("command", "bash")
 _INERT_HOOK_KEYS = ("matcher", "if", "name", "timeout", "timeoutSec", "onFailure", "statusMessage")
@@ -95,9 +95,9 @@ def _without_questions(rules: Any) -> Any:
     return "allow" if rules == "ask" else rules
 
 
-def _has_comments(path: str, content: bytes) -> bool:
+def is_loose_json(path: str, content: bytes) -> bool:
     try:
-        json.loads(decode(path, content))
+        json.loads(content)
     except ValueError:
         return not is_toml(path)
     return False
@@ -122,4 +122,4 @@ def disarmed(path: str, content: bytes, entries: Sequence[Entry], safety: Safety
     if kept == present:
         return content
     # A comment or a byte order mark voids the file on some hosts, so the copy has them too.
-    return encode_like(content, "//\n" * _has_comments(path, content) + serialize(path, kept))
+    return encode_like(content, "//\n" * is_loose_json(path, content) + serialize(path, kept))

@@ -109,7 +109,8 @@ def _items(rendered: Rendered, host: Host) -> Iterator[Carried]:
 
 
 def _cost(part: str, size: int, unit: str, budget: int | None = None) -> Cost:
-    return Cost(part, -(-size // CHARACTERS_PER_TOKEN), size, unit, budget)
+    sent = min(size, budget or size)  # the host cuts the rest
+    return Cost(part, -(-sent // CHARACTERS_PER_TOKEN), size, unit, budget)
 
 
 def _instruction_bytes(rendered: Rendered, host: Host) -> int:
@@ -124,14 +125,21 @@ def _instruction_bytes(rendered: Rendered, host: Host) -> int:
 
 
 def _costs(rendered: Rendered, host: Host) -> list[Cost]:
-    roles = (offer for offer in offers(rendered, host) if offer.item.kind == "role")
+    overhead = host.parts.get("verify", {}).get("entry_overhead", {})
+    listed = [offer for offer in offers(rendered, host) if not offer.hidden]
+    wrapping = {
+        kind: overhead.get(kind, 0) * sum(one.item.kind == kind for one in listed) for kind in LISTED_KINDS
+    }
+    roles = (
+        sum(len(one.name + one.description) for one in listed if one.item.kind == "role") + wrapping["role"]
+    )
+    skills = listing_size(rendered.outlines, host) + wrapping["skill"]
     limit = host.spec.get("instructions", {}).get("limit", {})
-    listing = host.spec["skills"].get("listing", {})
     return [
         _cost("instructions and rules", _instruction_bytes(rendered, host), "bytes", limit.get("bytes")),
-        _cost("role listing", sum(len(role.name + role.description) for role in roles), "characters"),
+        _cost("role listing", roles, "characters"),
         _cost(
-            "skill listing", listing_size(rendered.outlines, host), "characters", listing.get("characters")
+            "skill listing", skills, "characters", host.spec["skills"].get("listing", {}).get("characters")
         ),
     ]
 

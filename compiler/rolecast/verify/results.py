@@ -2,14 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError
 from rolecast.base.model import Host
 from rolecast.base.outputs import Entry, File, Section
+from rolecast.merge.formats import BOM
 from rolecast.verify.checks import DIFFERS, Check
+from rolecast.verify.disarm import is_loose_json
 from rolecast.verify.rendered import Rendered, render_project
 from rolecast.verify.trial import run_trial
 
@@ -35,6 +37,17 @@ def _require_build(rendered: Rendered) -> None:
         raise RolecastError("not-built", message, "run `rolecast export build`", exit_code=PREREQUISITE)
 
 
+def _suspects(rendered: Rendered) -> Iterator[str]:
+    """Settings files in a form that Rolecast reads and some hosts do not."""
+    for path in sorted({output.path for output in rendered.outputs if isinstance(output, Entry)}):
+        if (file := rendered.folder / path).is_file():
+            content = file.read_bytes()
+            if content.startswith(BOM):
+                yield f"{path} starts with a byte order mark, which voids it on some hosts"
+            elif is_loose_json(path, content):
+                yield f"{path} is not strict JSON: a comment or trailing comma voids it on some hosts"
+
+
 def _result(rendered: Rendered, host: Host, host_bin: str | None, start_servers: bool) -> Result:
     form = rendered.target.form
     if "verify" not in host.parts:
@@ -49,6 +62,7 @@ def _result(rendered: Rendered, host: Host, host_bin: str | None, start_servers:
     if status != VERIFIED:
         limits = (found for found in rendered.findings_for(host) if found.code == "over-budget")
         notes += [f"the build warns: {found.message}" for found in limits]
+        notes += _suspects(rendered)
         if trial.version and trial.version != host.spec["tested_version"]:
             notes.append(f"Rolecast was tested with version {host.spec['tested_version']}")
     return Result(host.id, form, status, trial.version, trial.checks, notes)
