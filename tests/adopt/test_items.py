@@ -179,6 +179,14 @@ def test_an_ignored_file_in_a_skill_stays_out(project):
     assert list(sources(project)) == ["skills/tidy/SKILL.md"]
 
 
+def test_a_script_that_is_called_by_its_path_stays_when_its_skill_moves(project):
+    script = ".gemini/skills/tidy/run.sh"
+    project.write({".gemini/skills/tidy/SKILL.md": agent("tidy", f"Run `{script}`.\n"), script: "echo\n"})
+    assert "named-path-moves" in codes(adopt(project, "codex"))
+    assert holding(project, "echo") == [".agents/skills/tidy/run.sh", script]
+    assert holding(project, "name: tidy") == [".agents/skills/tidy/SKILL.md"]
+
+
 def test_files_that_only_an_editor_reads_stay(project):
     path, text = ".github/prompts/plan-it.prompt.md", "---\nmode: agent\ndescription: Plans\n---\nPlan it.\n"
     adopt(project.write({path: text}), "claude")

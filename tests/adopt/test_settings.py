@@ -81,7 +81,7 @@ def test_different_servers_with_one_name_stay_with_their_hosts(project):
         {
             ".mcp.json": {"mcpServers": {"db": {"command": "one"}}},
             ".gemini/settings.json": {
-                "mcpServers": {"db": {"command": "two"}, "odd": {"tcp": "localhost:1"}}
+                "mcpServers": {"db": {"command": "two"}, "odd": {"command": "x", "excludeTools": ["drop"]}}
             },
             "opencode.json": {"mcp": {"off": {"type": "local", "command": ["x"], "enabled": False}}},
         }
@@ -217,7 +217,9 @@ def test_later_imports_keep_what_was_typed_in_the_source(project):
     ],
 )
 def test_a_hook_in_one_hosts_protocol_stays_with_it(project, path, content):
-    files = as_files({path: content, ".claude/read.sh": "jq .transcript_path\n"})
+    files = as_files(
+        {path: content, ".claude/read.sh": "node more.js\n", ".claude/more.js": "input.transcript_path\n"}
+    )
     before = set(project.write(files).tree())
     assert "kept-for-host" in codes(adopt(project, "opencode"))
     assert project.read(path) == files[path]

@@ -13,6 +13,7 @@ from rolecast.base.project import LOCK, MANIFEST
 from rolecast.graph.adopting.choosing import Choice, choose
 from rolecast.graph.adopting.fidelity import parsed, source_text
 from rolecast.graph.adopting.gathering import Gathered
+from rolecast.graph.adopting.moves import with_named_files_kept
 from rolecast.graph.adopting.ours import Ours
 from rolecast.graph.adopting.shared_sources import with_rules, with_servers
 from rolecast.graph.adopting.source_files import LocalSource
@@ -54,41 +55,45 @@ def open_tree(root: str, manifest: Manifest, lock: Lock, has_source: bool) -> Tr
 def plan_import(tree: Tree, gathered: Gathered, local: LocalSource, lock: Lock) -> Adoption:
     manifest, origins = local.manifest, read_origins(tree.root)
     hosts = [load_host(host_id, "project") for host_id in manifest.hosts]
-    known = {(origin.path, origin.hash): origin for origin in origins if local.has(origin.source)}
+    known = {(origin.path, origin.keys, origin.hash) for origin in origins if local.has(origin.source)}
 
-    def is_new(founds: Iterable[Found]) -> bool:
-        return any((found.path, found.hash) not in known for found in founds)
+    def is_wanted(found: Found) -> bool:
+        return not found.stays and _is_listed(found, hosts)
 
-    # What was imported and has not changed since is Rolecast's own, whatever became of its source.
-    earlier = gathered.only(lambda founds: not is_new(founds))
-    again = [
-        *(found for draft in earlier.drafts for found in draft.found),
-        *(one.found for one in (*earlier.servers, *earlier.permissions)),
-    ]
-    gathered = gathered.only(is_new)
+    def is_known(found: Found) -> bool:
+        """An entry that a build has not claimed may have left its source since, so it is compared anew."""
+        keys = found.entry.keys if found.entry else ()
+        return (found.path, keys, found.hash) in known and not (found.entry and is_wanted(found))
+
+    # A file that was imported and has not changed since is Rolecast's own, whatever became of its source.
+    earlier = [found for draft in gathered.drafts if all(map(is_known, draft.found)) for found in draft.found]
+    gathered = gathered.only(lambda founds: not all(map(is_known, founds)))
     imported = [
         *_items(tree, gathered.drafts, local, _served(lock, origins, local)),
         *_settings(tree, gathered, local),
     ]
-    founds = [*again, *(found for one in imported for found in one.found)]
-    taken = [found for found in founds if not found.stays and _is_listed(found, hosts)]
+    founds = [
+        *(found for found in earlier if not (found.link and _was_built(found.host, lock))),
+        *(found for one in imported for found in one.found),
+    ]
     tree.findings += _unlisted(founds, hosts)
-    fresh = [_origin(one, found, local) for one in imported for found in one.found]
-    whole = {
-        origin.path
-        for origin in fresh
-        if not origin.keys and origin.kind not in ("hook", "mcp", "permissions")
-    }
     files = dict(local.changed)
-    if fresh:
-        files[ORIGINS] = File(
-            ORIGINS, origins_bytes([*(one for one in origins if one.path not in whole), *fresh])
-        )
-    if taken and "project" in manifest.export:
-        files[LOCK] = File(
-            LOCK, lock_bytes(lock.common, lock.pins, adopted_entries(lock, taken), lock.records)
-        )
+    if fresh := [_origin(one, found, local) for one in imported for found in one.found]:
+        replaced = {origin.path for origin in fresh if origin.kind not in ("hook", "mcp", "permissions")}
+        kept = (origin for origin in origins if origin.path not in replaced)
+        files[ORIGINS] = File(ORIGINS, origins_bytes([*kept, *fresh]))
+    if taken := list(filter(is_wanted, founds)):
+        files[LOCK] = lock_file(lock._replace(adopted=adopted_entries(lock, taken)))
     return Adoption(files, imported, list(dict.fromkeys(tree.findings)))
+
+
+def lock_file(lock: Lock) -> File:
+    return File(LOCK, lock_bytes(lock.common, lock.pins, lock.adopted, lock.records))
+
+
+def _was_built(host_id: str, lock: Lock) -> bool:
+    """If so, a linked file that is still here is one that the build chose to leave."""
+    return any(name.startswith(f"hosts/{host_id}/") for name in lock.common)
 
 
 def _existing(local: LocalSource, kinds: set[str], served: Mapping[str, set[str]]) -> Iterator[Choice]:
@@ -114,9 +119,8 @@ def _items(
     tree: Tree, drafts: Sequence[Draft], local: LocalSource, served: Mapping[str, set[str]]
 ) -> Iterator[Imported]:
     kinds = {draft.kind for draft in drafts} | {"workflow", "role"}
-    for source, draft, item, is_new in choose(
-        tree, drafts, list(_existing(local, kinds, served) if drafts else ()), local.manifest
-    ):
+    choices = choose(tree, drafts, list(_existing(local, kinds, served) if drafts else ()), local.manifest)
+    for source, draft, item, is_new in with_named_files_kept(choices, local.manifest, tree.findings):
         if is_new:
             for name, blob in draft.assets.items():
                 local.write(f"{source.rpartition('/')[0]}/{name}", blob.content, blob.executable)

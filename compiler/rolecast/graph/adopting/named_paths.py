@@ -8,7 +8,7 @@ from rolecast.base.errors import RolecastError
 from rolecast.base.findings import FindingError
 from rolecast.base.outputs import File, Section
 from rolecast.base.project import LOCK, is_inside
-from rolecast.graph.adopt import Adoption, Imported, adopted_entries, plan_import
+from rolecast.graph.adopt import Adoption, Imported, adopted_entries, lock_file, plan_import
 from rolecast.graph.adopting.gathering import gather
 from rolecast.graph.adopting.source_files import LocalSource
 from rolecast.graph.adopting.take_back import compiled_now, editable, refusal, take_back_file
@@ -20,7 +20,7 @@ from rolecast.merge.shared import claims_of, intact, is_settings
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Found
 from rolecast.read.importing.tree import Tree
-from rolecast.read.lock import Lock, lock_bytes
+from rolecast.read.lock import Lock
 
 
 def _relative(location: str, root: str) -> str:
@@ -83,7 +83,7 @@ def plan_paths(locations: Sequence[str], tree: Tree, local: LocalSource, walk: W
     lock = lock._replace(adopted=adopted_entries(lock, taken, claims))
     adoption = plan_import(tree, gathered, local, lock)
     if (taken or claims) and LOCK not in adoption.files:
-        adoption.files[LOCK] = File(LOCK, lock_bytes(lock.common, lock.pins, lock.adopted, lock.records))
+        adoption.files[LOCK] = lock_file(lock)
     return adoption._replace(files=adoption.files | packaged, imported=imported + adoption.imported)
 
 

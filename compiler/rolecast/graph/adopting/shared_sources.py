@@ -158,15 +158,14 @@ def with_rules(data: Data, settings: Sequence[Setting], tree: Tree, manifest: Ma
 
 def _adds_to(rules: Data, found: Found, tree: Tree, manifest: Manifest) -> bool:
     """Whether a build would give the host again, in other words or files, a rule that stays the user's."""
-    outputs = _permission_outputs(rules, found.host, manifest) if found.host else ()
-    return any(
-        output.path != found.path
-        if isinstance(output, File)
-        else value_at(tree.settings(found.path), output.keys) != output.value
-        for output in outputs
-        if isinstance(output, File)
-        or (isinstance(output, Entry) and not output.default and not output.append)
-    )
+    for output in _permission_outputs(rules, found.host, manifest) if found.host else ():
+        if isinstance(output, File) and output.path != found.path:
+            return True
+        if isinstance(output, Entry) and output.ranked and found.entry:
+            keys = (*found.entry.keys[:2], *output.keys[2:])  # a tool's key has two spellings
+            if value_at(tree.settings(found.path), keys) != output.value:
+                return True
+    return False
 
 
 def _not_for(rule: Any, host_id: str) -> Any:

@@ -18,7 +18,9 @@ from rolecast.read.importing.tree import Tree
 from rolecast.read.native_hooks import handlers_of, translate
 
 _GENERATED = re.compile(r"rolecast hook |command -v rolecast")
-_FILE_NAME = re.compile(r"[\w./-]*\w\.\w+|[\w.-]+/[\w./-]+")
+_FILE_NAME = re.compile(r"(?<![\w./-])[\w-]*[./][\w./-]*\w")
+_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s|rb|ps1)$")
+_SEARCHED = 100_000  # characters of a script
 
 
 def hook_drafts(tree: Tree) -> Iterator[Draft]:
@@ -77,8 +79,7 @@ def block_of(entry: Entry, spec: Data) -> dict[str, Any]:
 def hook_draft(tree: Tree, host: Host, block: Data, path: str) -> Draft:
     handlers = [handler for handler in handlers_of(block) if isinstance(handler, dict)]
     command = " ".join(str(handler.get("command") or handler.get("bash") or "") for handler in handlers)
-    words = (re.sub(r"^\w*/(?=\.)|^/", "", word) for word in _FILE_NAME.findall(command))
-    scripts = [name for word in words for name in (word, word.partition("/")[2]) if name and tree.has(name)]
+    scripts = _files_named(tree, command, "")
     event = slug(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", str(block["event"])))
     name = slug(posixpath.splitext(posixpath.basename(scripts[0]))[0]) if scripts else event
     portable = translate(host, block) and not _needs_its_host(tree, host, command, scripts)
@@ -92,9 +93,29 @@ def hook_draft(tree: Tree, host: Host, block: Data, path: str) -> Draft:
     )
 
 
+def _files_named(tree: Tree, text: str, folder: str) -> list[str]:
+    """The project's files that `text` names: from the top, after a variable, or from `folder`."""
+    words = (word.removeprefix("/") for word in dict.fromkeys(_FILE_NAME.findall(text[:_SEARCHED])))
+    names = (name for word in words for name in (word, word.partition("/")[2], posixpath.join(folder, word)))
+    paths = dict.fromkeys(posixpath.normpath(name) for name in names if name)
+    return [path for path in paths if not path.startswith(("..", "/")) and tree.has(path)]
+
+
 def _needs_its_host(tree: Tree, host: Host, command: str, scripts: list[str]) -> bool:
-    """Whether the command, or a script that it names, uses what no other host can give or take."""
-    blobs = (blob for path in scripts for blob in tree.attempt(partial(tree.blob, path)))
-    text = " ".join([command, *(blob.content.decode(errors="replace") for blob in blobs)])
+    """Whether the command, its scripts or those that they call use what no other host can give or take."""
+
+    def texts(paths: list[str]) -> dict[str, str]:
+        blobs = ((path, blob) for path in paths for blob in tree.attempt(partial(tree.blob, path)))
+        return {path: blob.content.decode(errors="replace") for path, blob in blobs}
+
+    direct = texts(scripts)
+    called = (
+        path
+        for script, text in direct.items()
+        for path in _files_named(tree, text, posixpath.dirname(script))
+    )
+    text = " ".join(
+        [command, *direct.values(), *texts([path for path in called if _SCRIPT.search(path)]).values()]
+    )
     answers = (key.rpartition(".")[2] for key in host.parts["hooks"]["protocol"]["untranslatable"])
     return bool(re.search("|".join([extras(host)["hook_needs_host"], *answers]), text))

@@ -113,8 +113,9 @@ def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
     owners = {
         posixpath.join(folder, name): host for host, (own, _) in reversed(names.items()) for name in own
     }
-    for host in ranked_hosts():  # a file that several hosts call their own belongs to the one that it marks
-        owners |= {posixpath.join(folder, mark): host.id for mark in extras(host).get("marks", ())}
+    # A file that several hosts call their own belongs to the one that it marks.
+    marks = {mark: host.id for host in ranked_hosts() for mark in extras(host).get("marks", ())}
+    owners |= {posixpath.join(folder, mark): host for mark, host in marks.items()}
     readers: dict[str, dict[str, None]] = defaultdict(dict)  # by text
     for host, (own, _) in names.items():
         for text in texts_in(own):

@@ -93,7 +93,7 @@ def _lists(tree: Tree, path: str, place: Data) -> list[_Written]:
         for key in keys:
             values = values.get(key) if isinstance(values, dict) else None
         for value in values if isinstance(values, list) else ():
-            if isinstance(value, str):
+            if isinstance(value, str) and value.strip():
                 rules.append(
                     _Written(decision, value, Entry(tree.real(path) or path, tuple(keys), value, True))
                 )
@@ -138,7 +138,9 @@ def _decided(tables: list[Any], place: Data) -> list[_Written]:
 
 def _toml_tables(tree: Tree, path: str, place: Data) -> list[_Written]:
     tables = tree.settings(path).get(place["table"])
-    return _decided([one for table in tables or () for one in _choices(table)], place)
+    return _decided(
+        [one for table in (tables if isinstance(tables, list) else ()) for one in _choices(table)], place
+    )
 
 
 def _choices(table: Any) -> list[Any]:

@@ -32,7 +32,7 @@ def tools_of(keys: Data, host: Host, servers: Collection[str]) -> tuple[Any, lis
 
 
 def _names(written: Any) -> list[str]:
-    return split_commas(written) if isinstance(written, str) else [str(name) for name in written or ()]
+    return list(map(str, written)) if isinstance(written, list) else split_commas(str(written or ""))
 
 
 def _capabilities(name: str, host: Host) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rolecast.base.findings import FindingError
+from rolecast.base.findings import Finding, FindingError
 from rolecast.base.hashing import hash_data
 from rolecast.base.model import Data
 from rolecast.base.outputs import Entry
@@ -15,6 +15,11 @@ from rolecast.read.importing.shapes import match_shape
 from rolecast.read.importing.tree import Tree
 
 _TRANSPORTS = ("stdio", "http", "sse")
+_PART_TYPES = dict.fromkeys(("args", "argv", "passed_variables"), list) | dict.fromkeys(
+    ("env", "headers", "header_variables"), dict
+)
+_LIMITING_KEY = re.compile(r"(include|exclude|enabled|disabled)?_?tools|envFile", re.IGNORECASE)
+_HOSTS_VALUE = re.compile(r"\$\{(?:input:|config:|command:|workspaceFolder|userHome)|\{file:")
 
 
 def server_settings(tree: Tree) -> Iterator[Setting]:
@@ -38,6 +43,13 @@ def server_settings(tree: Tree) -> Iterator[Setting]:
 def server_setting(tree: Tree, name: str, found: Found, native: Data, spec: Data) -> Iterator[Setting]:
     fields = neutral_server(native, spec)
     if not holds_secret(native):
+        if not fields and found.host:
+            message = (
+                f"other hosts could not start the server `{name}` as it is set up, so it stays with its host"
+            )
+            fix = "to share it, write it under `servers` in mcp.yaml"
+            line = tree.line_of(found.path, name)
+            tree.findings.append(Finding(found.path, line, "kept-for-host", message, fix, host=found.host))
         yield Setting(name, fields, found, native)
         return
     fields = fields and {key: _by_reference(name, key, value) for key, value in fields.items()}
@@ -67,37 +79,39 @@ def _by_reference(server: str, key: str, value: Any) -> Any:
 
 
 def neutral_server(native: Data, spec: Data) -> dict[str, Any] | None:
-    """None for a server that only its own host could start."""
+    """None for a server that only its own host could start as its author meant."""
     stated = native.get("type") if native.get("type") in _TRANSPORTS else None
     for transport in filter(spec.__contains__, [stated] if stated else _TRANSPORTS):
         # A constant such as `type` tells transports apart where it is given, and may be left out.
-        shape = {key: part for key, part in spec[transport].items() if "$" in part}
-        parts = match_shape(shape, native) or {}
-        if parts.get("argv") and isinstance(parts["argv"], list):
-            command, *arguments = parts.pop("argv")
-            parts = {"command": command, **({"args": arguments} if arguments else {}), **parts}
-        if ("command" in parts or "url" in parts) and native.get("type") != "ws":
+        parts = match_shape({key: part for key, part in spec[transport].items() if "$" in part}, native) or {}
+        if not all(isinstance(value, _PART_TYPES.get(name, str)) for name, value in parts.items()):
+            return None
+        if argv := parts.pop("argv", None):
+            parts = {"command": argv[0], **({"args": argv[1:]} if argv[1:] else {}), **parts}
+        if parts.get("command") or parts.get("url"):
             fields = _with_named_variables(parts) | ({"transport": "sse"} if transport == "sse" else {})
-            is_off = native.get("enabled") is False or native.get("disabled") is True
-            return None if is_off or _is_hosts_own(fields) else dict(_respelled(fields, spec))
+            return None if _is_hosts_own(native) else dict(_respelled(fields, spec))
     return None
 
 
 def _with_named_variables(parts: dict[str, Any]) -> dict[str, Any]:
     if names := parts.pop("passed_variables", None):
-        parts["env"] = {
-            **{name: f"${{{name}}}" for name in names if isinstance(name, str)},
-            **parts.get("env", {}),
-        }
-    headers = {header: f"${{{name}}}" for header, name in (parts.pop("header_variables", None) or {}).items()}
+        parts["env"] = {name: f"${{{name}}}" for name in names if isinstance(name, str)} | parts.get(
+            "env", {}
+        )
+    headers = {header: f"${{{name}}}" for header, name in parts.pop("header_variables", {}).items()}
     if bearer := parts.pop("bearer", None):
         headers["Authorization"] = f"Bearer ${{{bearer}}}"
     return parts | ({"headers": {**parts.get("headers", {}), **headers}} if headers else {})
 
 
-def _is_hosts_own(fields: Data) -> bool:
-    """Whether it names a value that only its host can supply, such as `${input:key}` or `{file:key}`."""
-    return bool(re.search(r"\$\{(?:input|config|command):|\{file:", str(fields)))
+def _is_hosts_own(native: Data) -> bool:
+    """Whether it is switched off, has some of its tools hidden, or needs what only its host supplies."""
+    is_off = native.get("enabled") is False or native.get("disabled") is True
+    is_limited = any(
+        _LIMITING_KEY.fullmatch(key) and value and value != ["*"] for key, value in native.items()
+    )
+    return is_off or is_limited or native.get("type") == "ws" or bool(_HOSTS_VALUE.search(str(native)))
 
 
 def _respelled(value: Any, spec: Data) -> Any:

@@ -142,6 +142,9 @@ class Tree:
         except FileNotFoundError:
             return
 
+    def leave(self, path: str, what: str, fix: str) -> None:
+        self.skip(FindingError(path, 1, "not-imported", what, fix))
+
     def skip(self, error: FindingError) -> None:
         path, line, code, message, fix = error.finding[:5]
         self.findings.append(Finding(path, line, code, f"not imported: {message}", fix))

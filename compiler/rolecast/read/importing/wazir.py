@@ -17,6 +17,7 @@ from rolecast.read.text import decode
 from rolecast.read.yaml_data import parse_yaml
 
 _MANIFEST = "wazir.manifest.yaml"
+_FOLDERS = ("roles", "workflows", "skills", "expertise", "hooks", "exports")
 # Wazir's definitions name no command, so each trigger stands for the built-in hook that does its job.
 _BUILT_IN: dict[str, Data] = {
     "session_start": {"event": "session_start", "builtin": "session_start"},
@@ -32,10 +33,10 @@ def read_wazir(tree: Tree) -> Peer | None:
     manifest = next(tree.attempt(partial(_yaml, tree, _MANIFEST), tree.has(_MANIFEST)), None)
     if manifest is None:
         return None
-    usual = ("roles", "workflows", "skills", "expertise", "hooks", "exports")
-    given = {name: str((manifest.get("paths") or {}).get(name, name)) for name in usual}
+    given = manifest["paths"] if isinstance(manifest.get("paths"), dict) else {}
+    paths = {name: str(given.get(name, name)) for name in _FOLDERS}
     folders = {
-        name: name if leaves_folder(path) else posixpath.normpath(path) for name, path in given.items()
+        name: name if leaves_folder(path) else posixpath.normpath(path) for name, path in paths.items()
     }
     drafts = [
         draft
@@ -52,11 +53,17 @@ def read_wazir(tree: Tree) -> Peer | None:
         line = draft.text.count("\n", 0, draft.text.find("`wazir ")) + 1
         tree.findings.append(Finding(draft.path, line, "calls-other-tool", message, fix))
     hosts = [
-        host for host in manifest.get("export_targets") or manifest.get("hosts") or () if host in host_ids()
+        host for host in _texts(manifest.get("export_targets") or manifest.get("hosts")) if host in host_ids()
     ]
-    values = {key: manifest[key] for key in ("protected_paths", "prohibited_terms") if manifest.get(key)}
+    values = {
+        key: texts for key in ("protected_paths", "prohibited_terms") if (texts := _texts(manifest.get(key)))
+    }
     hooks = _hooks(tree, folders["hooks"])
     return Peer("Wazir", tuple(folders.values()), hosts, [*drafts, *hooks], manifest=values)
+
+
+def _texts(value: object) -> list[str]:
+    return [one for one in value if isinstance(one, str) and one] if isinstance(value, list) else []
 
 
 def _yaml(tree: Tree, path: str) -> Data:
@@ -81,7 +88,6 @@ def _hooks(tree: Tree, folder: str) -> Iterator[Draft]:
                 found = (Found("", path, "", stays=True),)
                 yield Draft("hook", slug(trigger).replace("_", "-"), path, fields, found=found)
             elif trigger != _FROM_MANIFEST:
-                message = f"not imported: no built-in hook does the job of `{trigger}`"
-                tree.findings.append(
-                    Finding(path, 1, "not-imported", message, "write it as a hook with `run`")
+                tree.leave(
+                    path, f"no built-in hook does the job of `{trigger}`", "write it as a hook with `run`"
                 )
