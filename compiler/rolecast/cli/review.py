@@ -77,6 +77,10 @@ def run(args: Namespace) -> Reply:
     if args.action == "status":
         return _status(store, loops, args)
     chosen = choose(loops, () if args.action == "resolve" else ("in-progress", "capped"))
+    if args.action == "record":
+        from rolecast.runtime.review.answers import read_findings_file
+
+        args.answer = read_findings_file(args.findings)  # before the lock: stdin may wait on `review next`
     with store.lock(chosen["id"]):
         loop = store.load(chosen["id"]) or chosen
         return {"next": _next, "record": _record, "resolve": _resolve}[args.action](store, loop, args)
@@ -203,7 +207,7 @@ def _record(store: Store, loop: Loop, args: Namespace) -> Reply:
 
     reviewer = _named(args.reviewer, "--reviewer")
     check_turn(loop, args.number, reviewer)
-    answer = answers.to_answer(answers.parse_json(answers.read_findings_file(args.findings)), reviewer)
+    answer = answers.to_answer(answers.parse_json(args.answer), reviewer)
     answer["scores"] = answers.rubric_scores(loop, answer["scores"])
     second = _second_reviewer(store) if loop["second_reviewer"] else None
     answer_file = "" if args.findings == "-" else store.relative(args.findings)
