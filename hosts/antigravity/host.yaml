@@ -49,6 +49,7 @@ workflows:
 skills:
   folder: .agents/skills
   name_limit: 64
+  name_pattern: '[a-z0-9-]+'
 
 forms:
   plugin:

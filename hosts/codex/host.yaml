@@ -10,6 +10,7 @@ tools:
 
 instructions:
   file: AGENTS.md
+  hidden_by: AGENTS.override.md
   # A file below the start folder is not loaded, so the root file lists it.
   lists_nested: true
   limit: {bytes: 32768, counts: chain, fix: "shorten them, or raise `project_doc_max_bytes` in .codex/config.toml"}
@@ -74,5 +75,5 @@ forms:
     install: codex plugin marketplace add {folder} && codex plugin add {name}@{name}
     after_install: set `omit_skill_descriptions = false` under `[features]` in ~/.codex/config.toml, or the model sees only the names of skills
   global:
-    instructions: {file: .codex/AGENTS.md}
+    instructions: {file: .codex/AGENTS.md, hidden_by: .codex/AGENTS.override.md}
     roles: {step: null}

@@ -43,6 +43,7 @@ skills:
   also_reads: [.agents/skills, .claude/skills, .codex/skills]
   # No rule for two skills of one name is documented.
   doubles: true
+  name_pattern: '[a-z0-9-]+'
   honours: [disable-model-invocation]
 
 forms:

@@ -48,7 +48,8 @@ workflows:
     shell: {find: '!\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}', write: "!{%s}"}
     file: {find: '@\{([^{}\n]+)\}', write: "@{%s}"}
   escapes:
-    - {find: '([!@])\{', write: '\1 {'}
+    # \x00 stands for a placeholder, and those open with a brace.
+    - {find: '([!@])(?=[{\x00])', write: '\1 '}
     - {find: '\{\{args\}\}', write: "{{ args }}"}
   built_in: [about, agents, auth, bug, chat, clear, commands, compress, copy, directory, docs, editor, extensions,
              help, hooks, ide, init, mcp, memory, model, permissions, plan, policies, privacy, quit, restore, resume,

@@ -254,3 +254,49 @@ def test_explain(built):
     assert f"stale: partial-changed: {SOURCE}/partials/tone.md" in built.run("explain", COMMAND).stdout
     assert "up to date" in built.run("explain", AGENT).stdout
     assert built.json("explain", "nothing", expect=1)["error"]["code"] == "unknown-path"
+
+
+def test_the_order_of_vars_and_of_kits_counts(project):
+    project.write({"a/instructions.md": "A\n", "b/instructions.md": "B\n"})
+    project.source({"roles/r.md.j2": "{{ vars.items | join }}"})
+    project.manifest(extends=["a", "b"], vars={"items": {"x": 1, "y": 2}}).run("export", "build")
+    project.manifest(extends=["b", "a"], vars={"items": {"x": 1, "y": 2}}).run("export", "--check", expect=1)
+    project.manifest(extends=["a", "b"], vars={"items": {"y": 2, "x": 1}}).run("export", "--check", expect=1)
+
+
+@pytest.mark.parametrize("export", ["package", "project"])
+def test_outputs_that_git_ignores_are_no_hand_edits_after_a_pull(project, tmp_path, export):
+    sample(project, export=[export]).write({".gitignore": "/*\n!/rolecast.*\n!/.rolecast\n.rolecast/[br]*\n"})
+    project.run("export", "build")
+    project.commit()
+    project.git("clone", "-q", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    clone.run("export", "build")
+    (project / SOURCE / "workflows/db/tidy.md").unlink()
+    project.source(
+        {"roles/critic.md": "---\ntools: [read, search]\n---\nNew.\n", "instructions.md": "New.\n"}
+    )
+    project.run("export", "build")
+    project.commit()
+    clone.git("pull", "-q")
+    clone.run("export", "build")
+    assert clone.tree().keys() | {".gitignore"} == project.tree().keys()
+    clone.run("export", "--check", "--deep")
+
+
+@pytest.mark.parametrize(
+    ("export", "path"), [("package", f"{BUILD}/claude/CLAUDE.md"), ("project", "CLAUDE.md")]
+)
+def test_instructions_that_the_lock_has_lost_fail_the_check(project, export, path):
+    project.manifest(export=[export]).source({"instructions.md": "Text.\n"}).run("export", "build")
+    kept = project.read(path)
+    (project / SOURCE / "instructions.md").unlink()
+    project.run("export", "build")
+    assert f"{path}:1: orphaned" in project.write({path: kept}).run("export", "--check", expect=1).stdout
+
+
+def test_a_diff_deep_in_a_long_file_has_its_real_line(built):
+    lines = "".join(f"line {number}\n" for number in range(1, 5001))
+    built.source({"skills/stamp/long.txt": lines}).run("export", "build")
+    built.source({"skills/stamp/long.txt": lines.replace("line 4000\n", "changed\n")})
+    assert "@@ -3998,5 +3998,5 @@" in built.run("export", "--check", expect=1).stdout

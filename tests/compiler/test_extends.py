@@ -63,3 +63,25 @@ def test_a_git_kit_needs_a_ref(project, kit):
     assert "names no ref" in project.run("export", "build", expect=1).stdout
     project.manifest(extends=[f"{kit.root.as_uri()}@{kit.git('rev-parse', '--short', 'HEAD').strip()}"])
     project.run("export", "build")
+
+
+def test_a_kits_manifest_is_inherited(project, kit):
+    Project(kit / "team").manifest(extends=[".."], disable=["roles/b"], vars={"a": 1, "b": 1}).source(
+        {"roles/c.md.j2": "{{ vars.a }}{{ vars.b }}"}
+    )
+    project.manifest(extends=["../kit/team"], vars={"b": 2}).run("export", "build")
+    assert parsed(project / AGENTS / "c.md")[1] == "12\n" and not (project / AGENTS / "b.md").exists()
+
+
+def test_an_override_for_one_host_says_what_the_others_lose(project, kit):
+    project.manifest(["claude", "codex"], extends=["../kit"]).source(
+        {"roles/b.md": "---\nhosts: claude\n---\nx\n"}
+    )
+    assert "override-narrowed" in codes(project.json("export", "build"))
+
+
+def test_a_step_of_the_standard_pipeline_can_be_disabled(project):
+    left_out = ["workflows/rc/design", "workflows/rc/design-review"]
+    project.manifest(extends=["standard"], export=["project"], disable=left_out).run("export", "build")
+    workflows = project.read(".rolecast/runtime/pipeline.json")
+    assert '"design"' not in workflows and '"plan"' in workflows

@@ -13,8 +13,8 @@ MORE = {
     "rules/always.md": "Keep functions small.\n",
     "rules/release.md": "---\ndescription: Cutting a release\nmanual: true\n---\nFreeze the schema first.\n",
     "rules/web.md": "---\ndirectory: web\n---\nNo inline styles.\n",
-    "roles/builder.md": '---\ndescription: \'Builds: all of it\'\nskills: [stamp]\n---\n"
-    "Use """both""" and C:\\new.\n',
+    "roles/builder.md": "---\ndescription: 'Builds: all of it'\nskills: [stamp]\n---\n"
+    'Use """both""" and C:\\new.\n',
     "workflows/release.md": "---\ndescription: Release\nargument-hint: [tag]\nrole: builder\n---\n"
     "Tag $ARGUMENTS.\n",
     "skills/deploy/SKILL.md": "---\ndescription: Deploys\ndisable-model-invocation: true\n---\nDeploy.\n",

@@ -156,9 +156,33 @@ def test_global_export_has_its_own_lock_and_leaves_the_project_alone(project, tm
     before = project.tree()
     project.run("export", "build", "--global")
     project.run("export", "--check", "--global", "--deep")
-    assert project.tree() == before and (project.home / ".rolecast/global/mine.lock").exists()
+    assert project.tree() == before and list(project.home.glob(".rolecast/global/*.lock"))
     assert (project.home / ".claude/CLAUDE.md").read_text().startswith("My own.\n")
     assert (project.home / ".config/opencode/agents/critic.md").exists()
     at_home = sorted(project.home.rglob("*"))
     project.run("export", "build")
     assert sorted(project.home.rglob("*")) == at_home
+
+
+def test_two_projects_of_one_name_keep_each_others_user_level_files(project, tmp_path):
+    from support.project import Project
+
+    for name in "ab":
+        app = Project(tmp_path / name / "app").manifest(name="app").source({f"roles/{name}.md": "x\n"})
+        app.run(
+            "export", "build", "--global", env={"HOME": str(project.home), "USERPROFILE": str(project.home)}
+        )
+    assert sorted(path.name for path in (project.home / ".claude/agents").iterdir()) == ["a.md", "b.md"]
+
+
+@pytest.mark.parametrize(
+    ("host", "files", "code"),
+    [
+        ("codex", {"AGENTS.override.md": "Mine.\n"}, "instructions-hidden"),
+        ("codex", {"AGENTS.md": "word " * 7000}, "over-budget"),
+        ("claude", {"AGENTS.md": "Mine.\n"}, "instructions-hidden"),
+    ],
+)
+def test_instructions_that_would_not_be_read_are_reported(project, host, files, code):
+    project.manifest([host], export=["project"]).source({"instructions.md": "Text.\n"}).write(files)
+    assert codes(project.json("export", "build")) == codes(project.json("export", "--check")) == [code]

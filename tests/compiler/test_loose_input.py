@@ -55,6 +55,12 @@ def test_the_way_a_file_is_saved_changes_no_output_under_any_locale(project, tmp
         ("paths: **/*.py, *.{c,h}", {"paths": "**/*.py, *.{c,h}"}),
         ("paths: [*.py, src/**]", {"paths": "*.py, src/**"}),
         ("paths:\n  - **/*.py\n  - src/*", {"paths": ["**/*.py", "src/*"]}),
+        ("paths: **/*.py  # Python only", {"paths": "**/*.py"}),
+        ("paths: [src/**/*.{ts,tsx}, app/[id]/x]", {"paths": "src/**/*.{ts,tsx}, app/[id]/x"}),
+        ("paths:\n- *.py # c\n- '*.md'", {"paths": ["*.py", "*.md"]}),
+        ("paths: [\n  *.py,\n]", {"paths": "*.py,"}),
+        ("description:\n  Use when: x\n  or y", {"description": "Use when: x or y"}),
+        ('description: "\\ud83d\\ude80 go"', {"description": "🚀 go"}),
         ("model: fast # cheap", {"model": "fast"}),
         ("version: 1.10\nday: 2020-01-01", {"version": "1.10", "day": "2020-01-01"}),
     ],
@@ -169,3 +175,56 @@ def test_a_damaged_lock_is_never_trusted_and_never_crashes(project):
         project.write({"rolecast.lock": lock[:at] + damage + lock[at + chance.choice([0, 1, 40]) :]})
         assert read_lock(str(project / "rolecast.lock")).records
         assert not check(str(project.root), Options()).ok
+
+
+@pytest.mark.parametrize(
+    ("typed", "tools"),
+    [
+        ("tools: *", None),
+        ("tools: Read Write", ["read_file", "write_file"]),
+        ("tools:\n  - shell: git status", ["run_shell_command"]),
+        ("tools: Read, Write\ndisallowedTools: Write", ["read_file"]),
+        ("disallowedTools: Write, Edit, Bash, Grep, WebFetch, Skill", ["read_file"]),
+    ],
+)
+def test_tools_as_people_type_them(project, typed, tools):
+    project.manifest(["gemini"]).source({"roles/a.md": f"---\n{typed}\n---\nx\n"}).run("export", "build")
+    assert parsed(project / BUILD / "gemini/.gemini/agents/a.md")[0].get("tools") == tools
+
+
+def test_each_prefix_in_one_bash_entry_counts(project):
+    project.manifest().source({"roles/a.md": "---\ntools: Bash(git add:*, git status:*)\n---\nx\n"})
+    project.run("export", "build")
+    table = project.read(f"{BUILD}/claude/.rolecast/runtime/hooks.json")
+    assert '"shell:git add"' in table and '"shell:git status"' in table
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("globs: *.ts", "globs: *.ts\nalwaysApply: false"),
+        ("globs: *.ts\nalwaysApply: true", "alwaysApply: true"),
+        ("globs:\nalwaysApply: false", "alwaysApply: false"),
+    ],
+)
+def test_a_rule_with_cursors_keys_keeps_its_scope(project, typed, written):
+    project.manifest(["cursor"]).source({"rules/a.md": f"---\n{typed}\n---\nx\n"}).run("export", "build")
+    assert project.read(f"{BUILD}/cursor/.cursor/rules/a.mdc").startswith(f"---\n{written}\n---\n")
+
+
+def test_a_host_in_the_name_or_in_any_line_of_frontmatter_limits_instructions(project):
+    files = {
+        "instructions.claude.md": "One.\n",
+        "instructions.md": "---\ndescription: d\nhosts: [claude]\n---\nTwo.\n",
+    }
+    project.manifest(["claude", "codex"]).source(files).run("export", "build")
+    assert not (project / BUILD / "codex/AGENTS.md").exists()
+    assert {"One.", "Two."} <= set(project.read(f"{BUILD}/claude/CLAUDE.md").split())
+
+
+def test_a_skills_secrets_and_installed_packages_stay_behind(project):
+    project.manifest().source(
+        {f"skills/s/{name}": "x\n" for name in ("SKILL.md", ".env", "node_modules/a/b.js")}
+    )
+    assert "unread-file" in codes(project.json("export", "build"))
+    assert list(project.tree(f"{BUILD}/claude/.claude/skills/s")) == ["SKILL.md"]

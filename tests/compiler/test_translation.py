@@ -119,3 +119,28 @@ def test_jinja_is_opt_in_and_sees_the_host_vars_and_kit(project):
     assert output(project, "codex", ".codex/agents/live.toml")[1] == "codex {{ 1 }} live,plain $x-y\n"
     project.source({"roles/more.md": "x"}).run("export", "build")
     assert output(project, "claude", ".claude/agents/live.md")[1] == "claude {{ 1 }} live,more,plain /x:y\n"
+
+
+def test_text_around_the_arguments_does_not_become_a_command(project):
+    build(project, {"workflows/a.md": "---\ndescription: d\n---\nSee !$ARGUMENTS, not !`log $ARGUMENTS`.\n"})
+    assert output(project, "gemini", ".gemini/commands/a.toml")[1] == "See ! {{args}}, not !`log {{args}}`.\n"
+    for host in ("claude", "opencode"):
+        assert (
+            output(project, host, f".{host}/commands/a.md")[1] == "See !$ARGUMENTS, not ! `log $ARGUMENTS`.\n"
+        )
+
+
+def test_no_jinja_reaches_a_host_through_a_description(project):
+    files = {
+        "rules/r.md.j2": "---\npaths: '*.py'\n---\n{% if host %}\nUse tabs.\n{% endif %}\n",
+        "skills/s/SKILL.md.j2": "---\ndescription: Runs {{ vars.test }}\n---\n",
+    }
+    build(project, files, ["codex"], vars={"test": "tox"})
+    assert "): Use tabs.\n" in project.read(f"{BUILD}/codex/AGENTS.md")
+    assert output(project, "codex", ".agents/skills/s/SKILL.md")[0]["description"] == "Runs tox"
+
+
+def test_a_skills_name_is_mended_for_a_host_that_needs_it(project):
+    answer = build(project, {"skills/My Skill/SKILL.md": "---\ndescription: d\n---\n"}, ["claude", "cursor"])
+    assert output(project, "cursor", ".cursor/skills/my-skill/SKILL.md")[0]["name"] == "my-skill"
+    assert hosts_warned(answer, "name-changed") == ["cursor"]

@@ -21,3 +21,8 @@ def hash_file(content: bytes) -> str:
 
 def hash_data(value: object) -> str:
     return xxh3_128_hexdigest(json.dumps(value, sort_keys=True, default=str).encode())
+
+
+def hash_in_order(value: object) -> str:
+    """For data whose order of keys shows in an output."""
+    return xxh3_128_hexdigest(json.dumps(value, default=dict).encode())

@@ -1,7 +1,7 @@
 """Checks across items. They run on outlines, on every run."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rolecast.base.errors import did_you_mean
 from rolecast.base.findings import ERROR, WARNING, Finding
@@ -40,9 +40,10 @@ def _key(kind: str, name: str) -> str:
     return bare_name(name).casefold() if kind == "workflow" else slug(name) if kind == "role" else name
 
 
-def missing_references(outlines: Sequence[Outline]) -> Iterator[Finding]:
+def missing_references(outlines: Sequence[Outline], bridged: Collection[str] = ()) -> Iterator[Finding]:
+    """`bridged` names the disabled workflows that the pipeline closes over."""
     referring = [outline for outline in outlines if "references" in outline.facts]
-    known: dict[str, set[str]] = defaultdict(set)
+    known: dict[str, set[str]] = defaultdict(set, workflow=set(bridged))
     for outline in outlines if referring else ():
         known[outline.kind].add(_key(outline.kind, outline.id))
         known["server"].update(outline.facts.get("servers", ()))
@@ -63,6 +64,7 @@ def missing_references(outlines: Sequence[Outline]) -> Iterator[Finding]:
                 )
             else:
                 # A user's own skills and plugins can supply a skill, but nothing can mend the pipeline.
+                fix += "; or is it under `disable` in the manifest?" if ":" in outline.path else ""
                 severity = WARNING if kind == "skill" else ERROR
                 message = f"`{key}` names the {kind} `{name}`, which does not exist"
                 yield Finding(outline.path, line, f"missing-{kind}", message, fix, severity)

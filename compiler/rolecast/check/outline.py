@@ -34,7 +34,7 @@ def facts_of(item: Item) -> dict[str, Any]:
         servers = {
             tool[4:].partition("/")[0] for tool in item.fields.get("tools", ()) if tool.startswith("mcp:")
         }
-        references += [["tools", server, item.lines["tools"]] for server in sorted(servers)]
+        references += [["tools", server, item.lines.get("tools", 1)] for server in sorted(servers)]
     listed = item.kind in ("skill", "workflow") and not item.fields.get("disable-model-invocation")
     blocks = (item.fields, *item.blocks.values()) if item.kind == "mcp" else ()
     facts = {

@@ -20,7 +20,10 @@ def _matches(rule: Data, finding: Finding, source: str) -> bool:
         return True
     from pathspec import GitIgnoreSpec
 
-    spec = GitIgnoreSpec.from_lines([rule["path"].removeprefix("./")])
+    try:
+        spec = GitIgnoreSpec.from_lines([rule["path"].replace("\\", "/").removeprefix("./")])
+    except ValueError:
+        return False  # the finding stays in sight, which shows that the glob is wrong
     below_source = finding.path.removeprefix(source + "/").rpartition(":")[2]
     return spec.match_file(finding.path) or spec.match_file(below_source)
 

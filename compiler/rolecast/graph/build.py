@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rolecast.base.disk import read_blob
-from rolecast.base.files import TEMPORARY_SUFFIX, FileLock, remove_if_present, write_atomic
+from rolecast.base.files import FileLock, remove_if_present
 from rolecast.base.findings import ERROR, Finding, has_errors
 from rolecast.base.outputs import Step
 from rolecast.base.project import create_state_root, state_root
 from rolecast.check.silence import reported
 from rolecast.graph.changes import Change
-from rolecast.graph.ownership import IMPORTED, journal_bytes, journal_path
-from rolecast.graph.plan import Plan, journal_after, plan
+from rolecast.graph.ownership import journal_path
+from rolecast.graph.plan import Plan, plan
 from rolecast.graph.project import InvalidSource, Project, open_project, top_of
 from rolecast.graph.walk import Walk
 from rolecast.read.lock import read_lock
@@ -134,48 +134,14 @@ def export(walk: Walk, options: Options) -> Outcome:
 
         notes += kit_news(walk)
     if not options.dry_run:
-        notes += _commit(walk, done._replace(changes=changes))
+        from rolecast.graph.commit import commit
+
+        notes += commit(walk, done._replace(changes=changes))
     touched = [change.path for change in changes if change.new is not None]
     steps = (step for record in done.records if "steps" in record.data for step in record.steps)
     changed = {path[:end] for path in touched for end in (len(path), path.rfind("/"))}
     due = {(step.host, step.text): step for step in steps if step.path in changed}
     return outcome._replace(changes=changes, notes=notes, steps=list(due.values()))
-
-
-def _commit(walk: Walk, done: Plan) -> list[str]:
-    """Journal, outputs, lock, in that order: after a kill at any point, a rerun knows its own files."""
-    project, notes = walk.project, []
-    journal = journal_path(project.top, project.lock_path)
-    if done.changes or done.journal:
-        from rolecast.graph import write
-
-        write.sweep(
-            project.top, (path for begun in done.journal.values() for part in begun.values() for path in part)
-        )
-        imported = {entry["adopted"] for entry in project.lock.adopted}
-        for change in done.changes:
-            if change.old is not None and (
-                change.held or change.path in imported or change.source == IMPORTED
-            ):
-                copy = write.back_up(project.state, change)
-                if change.held:
-                    notes.append(f"what {change.path} held is kept in {os.path.relpath(copy, project.top)}")
-        _replace(journal, journal_bytes(journal_after(done, walk)))
-        write.apply(project.top, done.changes, done.places)
-    if done.lock:
-        os.makedirs(os.path.dirname(project.lock_path), exist_ok=True)
-        _replace(project.lock_path, done.lock)
-    names = {target.name for target in walk.targets}
-    if left := {name: begun for name, begun in done.journal.items() if walk.is_partial and name not in names}:
-        _replace(journal, journal_bytes(left))
-    else:
-        remove_if_present(journal)
-    return notes
-
-
-def _replace(path: str, content: bytes) -> None:
-    # Under the project's lock one fixed name is safe, and the next write takes over what a kill left.
-    write_atomic(path, content, temporary=path + TEMPORARY_SUFFIX)
 
 
 def clean(root: str, options: Options) -> Outcome:

@@ -1,9 +1,16 @@
 """A change that a build would make to one file, and where that file really is."""
 
 import os
+import re
 from typing import NamedTuple
 
 from rolecast.base.project import is_inside
+
+_DIFF_WINDOW = 600
+
+
+def _shifted(hunk: str, lines: int) -> str:
+    return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + lines), hunk)
 
 
 class Change(NamedTuple):
@@ -31,10 +38,20 @@ class Change(NamedTuple):
         if any(b"\0" in side for side in sides) or max(map(len, sides)) > 2**20:
             return f"binary or large file: {len(sides[0])} bytes on disk, {len(sides[1])} built"
         old, new = (side.decode(errors="replace").splitlines() for side in sides)
-        lines = list(
-            unified_diff(old, new, f"{self.path} (on disk)", f"{self.path} (built)", lineterm="", n=2)
+        # difflib is quadratic, so it gets a window that opens at the first difference.
+        same = next(
+            (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]),
+            min(len(old), len(new)),
         )
-        more = [f"... {len(lines) - limit} more lines"] if len(lines) > limit else []
+        start = max(same - 2, 0)
+        windows = [side[start : start + _DIFF_WINDOW] for side in (old, new)]
+        lines = list(
+            unified_diff(
+                windows[0], windows[1], f"{self.path} (on disk)", f"{self.path} (built)", lineterm="", n=2
+            )
+        )
+        lines = [_shifted(line, start) if line.startswith("@@") else line for line in lines]
+        more = ["..."] if len(lines) > limit or max(len(old), len(new)) > start + _DIFF_WINDOW else []
         return "\n".join(lines[:limit] + more) or "only the line ends differ"
 
 

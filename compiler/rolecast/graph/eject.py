@@ -17,7 +17,7 @@ from rolecast.graph.build import project_lock
 from rolecast.graph.changes import Change, Places
 from rolecast.graph.eject_calls import calling_claims, calls, lost_hooks, other_callers
 from rolecast.graph.eject_imports import earlier_versions, imported_files, live_origins
-from rolecast.graph.ownership import journal_path, owned, read_journal
+from rolecast.graph.ownership import applied_path, journal_path, owned, read_journal
 from rolecast.graph.project import InvalidSource, Project, open_project, top_of
 from rolecast.graph.walk import Walk
 from rolecast.merge import claims as kinds
@@ -242,7 +242,10 @@ def _is_imported(claim: Held, origin: Held) -> bool:
 
 def _forget(project: Project) -> None:
     """The lock goes last, so that a run which is cut off can be repeated."""
-    records = [journal_path(project.top, project.lock_path), project.lock_path]
+    records = [
+        *(path(project.top, project.lock_path) for path in (journal_path, applied_path)),
+        project.lock_path,
+    ]
     for path in records + [os.path.join(project.root, ORIGINS)] * (project.top == project.root):
         remove_if_present(path)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from rolecast import __version__
-from rolecast.base.hashing import hash_bytes, hash_data, unix_lines
+from rolecast.base.hashing import hash_bytes, hash_data, hash_in_order, unix_lines
 from rolecast.base.model import Target
 from rolecast.base.project import MANIFEST, PACKAGE, shipped
 from rolecast.graph.project import Project
@@ -17,7 +17,7 @@ COMPILER = "compiler"
 REVISION = 1
 # The writers take the shapes of their compiled tables from the runtime.
 COMPILER_FOLDERS = ("base", "read", "check", "render", "merge", "graph", "runtime/hooks", "runtime/runs")
-_NOT_RENDERED = ("ignore", "prohibited_terms", "validate", "extends", "disable", "export", "$schema")
+_NOT_RENDERED = ("ignore", "prohibited_terms", "validate", "extends", "export", "$schema")
 
 
 @cache
@@ -36,7 +36,7 @@ def common_to(project: Project, target: Target) -> dict[str, str]:
     values = {key: value for key, value in project.manifest.values.items() if key not in _NOT_RENDERED}
     if not target.in_place:
         del values["hosts"]  # a package is the same whatever other hosts are listed
-    common = {f"{MANIFEST} {key}": hash_data(value) for key, value in values.items()}
+    common = {f"{MANIFEST} {key}": hash_in_order(value) for key, value in values.items()}
     for host in target.hosts:
         common |= host_hashes(host.id)
     return common | ({"symlinks": hash_data(dict(target.links))} if target.links else {})

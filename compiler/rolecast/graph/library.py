@@ -7,14 +7,14 @@ from functools import cached_property
 
 from rolecast.base.errors import did_you_mean
 from rolecast.base.findings import Finding
-from rolecast.base.hashing import hash_data
-from rolecast.base.model import Data, Item, Kit
+from rolecast.base.hashing import hash_in_order
+from rolecast.base.model import Data, Item, Kit, bare_name
 from rolecast.base.names import fold
 from rolecast.base.project import MANIFEST
 from rolecast.check.across import ADDITIVE_KINDS
 from rolecast.check.outline import Outline, facts_of
 from rolecast.graph.project import Project
-from rolecast.read.extends import standard_layer
+from rolecast.read.extends import STANDARD, standard_layer
 from rolecast.read.scan import Source, scan
 
 _FOLDER_OF = {"script": "hooks", "expertise": "expertise", "review": "review"}
@@ -57,7 +57,7 @@ class Library:
             whole = (
                 source.inputs if view is item else [view.id, view.fields, view.hosts, view.blocks, view.lines]
             )
-            facts["shared"] = hash_data(whole)[:16]
+            facts["shared"] = hash_in_order(whole)[:16]
         return facts
 
     @cached_property
@@ -71,16 +71,53 @@ class Library:
         kept = []
         for source in reversed(every):
             names = {(source.kind, fold(name)) for name in (source.name, self._id(source))}
-            later = (other for name in names for other in overriding[name] if other.layer is not source.layer)
-            overridden = source.kind not in ADDITIVE_KINDS and any(later)
-            if not overridden and source.path not in disabled:
+            later = [
+                other
+                for name in sorted(names)
+                for other in overriding[name]
+                if other.layer is not source.layer
+            ]
+            if source.path in disabled:
+                continue
+            if later and source.kind not in ADDITIVE_KINDS:
+                self._warn_if_narrowed(source, later)
+            else:
                 kept.append(source)
             for name in names:
                 overriding[name].append(source)
         return kept[::-1]
 
+    def bridged(self) -> set[str]:
+        """The standard pipeline's steps that the manifest disables by name."""
+        named = {
+            bare_name(path.removesuffix(".md"))
+            for path in self._project.manifest.values.get("disable", ())
+            if path.startswith("workflows/")
+        }
+        standard = (
+            (one for one in self._project.sources if one.path.startswith(f"{STANDARD}:workflows/"))
+            if named
+            else ()
+        )
+        return named.intersection(bare_name(source.name) for source in standard)
+
+    def _warn_if_narrowed(self, inherited: Source, overriding: list[Source]) -> None:
+        reaches = [(self.facts(source) or {}).get("hosts") for source in overriding]
+        left = [
+            host
+            for host in self._project.manifest.hosts
+            if all(hosts and host not in hosts for hosts in reaches)
+        ]
+        if left:
+            message = f"it overrides {inherited.path} for every host, so {', '.join(left)} get neither"
+            fix = "remove `hosts`, or add an item of the same name for the others"
+            self.findings.append(Finding(overriding[0].path, 1, "override-narrowed", message, fix))
+
     def _id(self, source: Source) -> str:
-        facts = self.facts(source) if source.kind in ("role", "skill") else None
+        differs = source.kind in ("role", "skill") or (
+            source.kind in ("workflow", "rule") and "." in source.name
+        )
+        facts = self.facts(source) if differs else None
         return facts["id"] if facts else source.name
 
     def _disabled(self) -> set[str]:
@@ -105,7 +142,7 @@ class Library:
         paths: set[str] = set()
         for index, typed in enumerate(manifest.values.get("disable", ())):
             if (name := fold(typed.strip().strip("/"))) not in by_name:
-                line = manifest.lines.get(f"disable.{index}", manifest.lines["disable"])
+                line = manifest.lines.get(f"disable.{index}", manifest.lines.get("disable", 1))
                 fix = did_you_mean(name, list(by_name))
                 self.findings.append(
                     Finding(MANIFEST, line, "nothing-disabled", f"no kit has `{typed}`", fix)
@@ -153,6 +190,18 @@ class Library:
                 )
                 starts = [beside, os.path.dirname(source.location), self._project.root]
                 starts.append(os.path.join(self._project.root, outline.facts.get("directory", "")))
-                if not any(os.path.exists(os.path.join(start, target)) for start in starts):
-                    fix = "correct the link, or add the file"
-                    yield Finding(path, line, "broken-link", f"`{target}` does not exist", fix)
+                found = [os.path.exists(os.path.join(start, target)) for start in starts]
+                if not any(found):
+                    yield Finding(
+                        path,
+                        line,
+                        "broken-link",
+                        f"`{target}` does not exist",
+                        "correct the link, or add the file",
+                    )
+                elif source.kind == "instructions" and not found[-1]:
+                    moved = os.path.relpath(os.path.join(beside, target), self._project.root).replace(
+                        os.sep, "/"
+                    )
+                    message = f"`{target}` leads nowhere from the project's top, where hosts read this"
+                    yield Finding(path, line, "broken-link", message, f"write `{moved}`")

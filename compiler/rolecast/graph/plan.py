@@ -2,8 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from rolecast.base.disk import HAS_RUN_BIT, Blob, read_blob
@@ -14,15 +15,23 @@ from rolecast.base.model import Data
 from rolecast.base.names import fold
 from rolecast.base.outputs import Entry, File, Section
 from rolecast.base.project import is_inside
-from rolecast.check.settings_files import refusals
+from rolecast.check.shared_files import obstacles
 from rolecast.graph.changes import Change, Places
 from rolecast.graph.compiled import collision
 from rolecast.graph.fingerprints import COMPILER, compiler_hash
-from rolecast.graph.ownership import IMPORTED, Owned, journal_path, owned, read_journal
+from rolecast.graph.ownership import (
+    IMPORTED,
+    Owned,
+    applied_path,
+    journal_path,
+    owned,
+    read_journal,
+    with_last_build,
+)
 from rolecast.graph.packages import package_manifests
 from rolecast.graph.strays import strays
 from rolecast.graph.walk import Cause, Task, Walk
-from rolecast.read.lock import Record, lock_bytes, sealed
+from rolecast.read.lock import Record, lock_bytes, read_lock, sealed
 
 
 class Plan(NamedTuple):
@@ -43,23 +52,31 @@ def plan(walk: Walk) -> Plan:
     if has_errors(findings):
         return Plan(findings, [], [], None, journal, places)
     names = {target.name for target in walk.targets}
-    lock = project.lock if _takes_over_imports(walk) else project.lock._replace(adopted=())
+    lock = with_last_build(project.top, project.lock_path, project.lock)
+    lock = lock if _takes_over_imports(walk) else lock._replace(adopted=())
     planner = _Planner(walk, owned(lock, journal, lambda name: not walk.is_partial or name in names), places)
     planner.run()
-    findings += [*planner.findings, *_refused_settings(walk, planner.records)]
+    findings += planner.findings
+    findings += () if has_errors(findings) else _obstacles(walk, planner.records, planner.changes)
     if has_errors(findings):
         return Plan(findings, [], [], None, journal, places)
     changes = sorted(planner.changes, key=lambda change: change.path)
     return Plan(findings, changes, planner.records, _new_lock(walk, planner.records), journal, places)
 
 
-def _refused_settings(walk: Walk, records: list[Record]) -> Iterator[Finding]:
+def _obstacles(walk: Walk, records: list[Record], changes: list[Change]) -> Iterator[Finding]:
     """The user's part of a shared file is no input of any task, so it is looked at on every run."""
     claimed = {path for record in records if record.source == SHARED for path in record.claims}
-    for host in (host for target in walk.targets for host in target.hosts):
-        for path in claimed.intersection(host.spec.get("refuses", ())):
-            if blob := walk.on_disk(path):
-                yield from refusals(path, blob.content, host)
+    changed = {change.path: change.new for change in changes}
+
+    def read(path: str) -> bytes:
+        if path in changed:
+            return changed[path] or b""
+        blob = walk.on_disk(path)
+        return blob.content if blob else b""
+
+    for host in (host for target in walk.targets if target.in_place for host in target.hosts):
+        yield from obstacles(host, claimed, read)
 
 
 def _takes_over_imports(walk: Walk) -> bool:
@@ -84,9 +101,8 @@ class _Planner:
         self.changes: list[Change] = []
         self.findings: list[Finding] = []
         self.records: list[Record] = []
-        self.wanted: dict[
-            str, tuple[str, str, str]
-        ] = {}  # a folded path, to the path, its stamp and its source
+        # A folded path, to the path, its stamp and its source.
+        self.wanted: dict[str, tuple[str, str, str]] = {}
         self.written: dict[str, tuple[bytes, str]] = {}  # a place on disk, to its content and source
         self.merged: set[str] = set()  # places
 
@@ -123,14 +139,17 @@ class _Planner:
             cause = next(filter(None, first), Cause("source-deleted", "the list of sources changed"))
             self._file(file.path, file, hash_file(file.content), SHARED, cause, is_ledger=True)
         self._orphans()
-        self.changes += strays(walk, {*self.wanted, *map(fold, self.ours.hashes)})
+        shared = (path for record in self.records if record.source == SHARED for path in record.claims)
+        self.changes += strays(
+            walk, {*self.wanted, *map(fold, (*self.ours.hashes, *self.ours.claims, *shared))}
+        )
 
     def _origin(self, task: Task, path: str) -> str:
         """The sources to name for an output. One that is shared has all of the kinds that can feed it."""
         if task.source:
             return task.name
         kinds = ("instructions", "rule") if path.endswith(".md") else ("hook", "mcp", "permissions")
-        paths = [source.path for source in self.walk.library.sources if source.kind in kinds]
+        paths = list(islice((source.path for source in self.walk.library.sources if source.kind in kinds), 4))
         return ", ".join(paths[:3] + ["..."] * (len(paths) > 3)) or SHARED
 
     def _place(self, path: str, source: str) -> tuple[str, Blob | None] | None:
@@ -170,7 +189,7 @@ class _Planner:
                 cause = Cause(
                     "run-bit", "it should be executable" if file.executable else "it should not be executable"
                 )
-        elif known and (old.hash in known or (is_ledger and self._after_conflict(old))):
+        elif known and (old.hash in known or (is_ledger and self._is_old_ledger(old))):
             pass
         elif known:
             cause, held = Cause("output-edited", "it was changed by hand"), "edited"
@@ -180,9 +199,13 @@ class _Planner:
         content = old.content if old else None
         self.changes.append(Change(path, content, file.content, file.executable, *cause, source, held))
 
-    def _after_conflict(self, ledger: Blob) -> bool:
-        """A package's manifest holds nothing of the user's, and git cannot always merge it."""
-        return bool(self.walk.project.lock.damaged_line) or b"\n<<<<<<< " in ledger.content
+    def _is_old_ledger(self, ledger: Blob) -> bool:
+        """A package's manifest is Rolecast's after a merge conflict, and as the last build left it."""
+        project = self.walk.project
+        if project.lock.damaged_line or b"\n<<<<<<< " in ledger.content:
+            return True
+        last = package_manifests(read_lock(applied_path(project.top, project.lock_path)).records)
+        return any(hash_file(file.content) == ledger.hash for file in last.values())
 
     def _was_generated(self, path: str, blob: Blob) -> bool:
         """Whether a file that the lock has lost may be replaced under --force."""
@@ -202,6 +225,13 @@ class _Planner:
         return by_place
 
     @cached_property
+    def _claims_at(self) -> dict[str, list[str]]:
+        by_place: dict[str, list[str]] = defaultdict(list)
+        for path, claims in self.ours.claims.items():
+            by_place[self.places.find(path)[0]] += claims
+        return by_place
+
+    @cached_property
     def _inputs(self) -> set[str]:
         return {path for source in self.walk.library.sources for path in source.inputs}
 
@@ -215,17 +245,16 @@ class _Planner:
         if place in self.written or fold(path) in self.wanted:
             self.findings.append(collision(path, source, "another source"))
         self.merged.add(place)
-        claims = [
-            claim
-            for at, held in self.ours.claims.items()
-            if self.places.find(at)[0] == place
-            for claim in held
-        ]
+        claims = self._claims_at.get(place, [])
         current = old.content if old and old.hash not in self._hashes_at.get(fold(place), ()) else None
         merged = merge(path, current, claims, wanted)
         self.findings += merged.findings
         edited = merged.edited or self._edited_since_import(path, current, claims)
-        if edited:
+        if edited and not claims:
+            cause = Cause(
+                "not-owned", "it has a section that this lock does not record, perhaps another project's"
+            )
+        elif edited:
             cause = Cause("output-edited", "; ".join(edited))
         elif old is None and claims:
             cause = Cause("output-missing", path)
@@ -287,28 +316,3 @@ class _Planner:
         if source in self._inputs or source == SHARED:
             return Cause("orphaned", f"its source no longer gives this file{how}")
         return Cause("source-deleted", f"{source}, so this output is orphaned{how}")
-
-
-def journal_after(done: Plan, walk: Walk) -> dict[str, Data]:
-    """The journal to write before the changes: earlier intents, and now these."""
-    journal = dict(done.journal)
-    changed = {change.path for change in done.changes}
-    manifests = package_manifests(done.records)
-    for target in walk.targets:
-        begun = journal.get(target.name, {"files": {}, "claims": {}})
-        stamps: dict[str, str] = {}
-        claims: Mapping[str, list[str]] = {}
-        for record in done.records:
-            if record.target == target.name:
-                stamps |= record.files
-                claims = record.claims or claims
-        if file := manifests.get(target.name):
-            stamps[file.path] = hash_file(file.content)
-        files = {
-            path: [*begun["files"].get(path, ()), stamps[path][:32]] for path in changed.intersection(stamps)
-        }
-        held = {
-            path: [*begun["claims"].get(path, ()), *claims[path]] for path in changed.intersection(claims)
-        }
-        journal[target.name] = {"files": begun["files"] | files, "claims": begun["claims"] | held}
-    return journal

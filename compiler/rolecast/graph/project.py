@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from rolecast.base.errors import RolecastError
 from rolecast.base.findings import ERROR, Finding, FindingError
+from rolecast.base.hashing import hash_data
 from rolecast.base.model import Host, Manifest, Target
 from rolecast.base.names import slug
 from rolecast.base.project import LOCK, MANIFEST, RUNTIME, is_inside, state_root
-from rolecast.read.extends import layers_of
+from rolecast.read.extends import extend
 from rolecast.read.hosts import load_host
 from rolecast.read.lock import Lock, read_lock
 from rolecast.read.manifest import read_manifest
@@ -58,13 +59,13 @@ def open_project(root: str, user_level: bool = False, update: bool = False) -> P
         raise InvalidSource(findings)
     top = top_of(root, user_level)
     # Each project has its own user-level lock, so that one never prunes another's files.
-    name = slug(manifest.values.get("name", os.path.basename(root)))
+    name = f"{slug(os.path.basename(root))}-{hash_data(root)[:8]}"
     lock_path = (
         os.path.join(top, ".rolecast", "global", f"{name}.lock") if user_level else os.path.join(root, LOCK)
     )
     lock = read_lock(lock_path)
     try:
-        layers, pins = layers_of(root, manifest, {} if update else lock.pins)
+        manifest, layers, pins = extend(root, manifest, {} if update else lock.pins)
     except FindingError as error:
         raise InvalidSource([*findings, error.finding]) from None
     sources: list[Source] = []

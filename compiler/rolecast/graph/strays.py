@@ -3,8 +3,9 @@
 import os
 from collections.abc import Collection, Iterator
 
-from rolecast.base.disk import read_blob
+from rolecast.base.model import Target
 from rolecast.base.names import fold
+from rolecast.base.project import STATE
 from rolecast.graph.changes import Change
 from rolecast.graph.project import FOLDER_KINDS
 from rolecast.graph.walk import Walk
@@ -13,15 +14,35 @@ from rolecast.read.scan import LITTER
 
 def strays(walk: Walk, known: Collection[str]) -> Iterator[Change]:
     """`known` has the folded path of every output, present or past. A stray is reported, never removed."""
-    top = walk.project.top
     for target in walk.targets:
-        specs = (spec for host in target.hosts for kind in FOLDER_KINDS if (spec := host.spec.get(kind)))
-        folders = {name for spec in specs for name in (spec["folder"], *spec.get("also_reads", ()))}
-        for folder in sorted(folders - target.links.keys()):
-            for path in _unknown(top, target.folder + folder, known, target.in_place):
-                blob = read_blob(f"{top}/{path}")
-                if blob and (detail := _why(blob.content, target.in_place, walk)):
-                    yield Change(path, blob.content, None, False, "orphaned", detail, held="stray")
+        for path in _candidates(walk.project.top, target, known):
+            blob = walk.on_disk(path)
+            if blob and (detail := _why(path, blob.content, target.in_place, walk)):
+                yield Change(path, blob.content, None, False, "orphaned", detail, held="stray")
+
+
+def _candidates(top: str, target: Target, known: Collection[str]) -> Iterator[str]:
+    specs = [
+        spec
+        for host in target.hosts
+        for kind in ("instructions", *FOLDER_KINDS)
+        if (spec := host.spec.get(kind))
+    ]
+    names = {
+        name for spec in specs for name in (spec.get("folder") or spec["file"], *spec.get("also_reads", ()))
+    }
+    if not target.in_place:
+        # All that is hidden in a package is some host's configuration.
+        loaded = tuple(target.folder + name for name in (".", *names))
+        yield from (
+            path for path in _unknown(top, target.folder[:-1], known, False) if path.startswith(loaded)
+        )
+        return
+    for name in sorted(names - target.links.keys()):
+        if not name.endswith(".md"):
+            yield from _unknown(top, name, known, True)
+        elif fold(name) not in known:
+            yield name
 
 
 def _unknown(top: str, folder: str, known: Collection[str], in_place: bool) -> Iterator[str]:
@@ -31,7 +52,7 @@ def _unknown(top: str, folder: str, known: Collection[str], in_place: bool) -> I
         return
     for entry in entries:
         path = f"{folder}/{entry.name}"
-        if fold(path) in known or LITTER.fullmatch(entry.name):
+        if fold(path) in known or path.endswith(STATE) or LITTER.fullmatch(entry.name):
             continue
         if not entry.is_dir(follow_symlinks=False):
             if not in_place or path.endswith((".md", ".mdc", ".toml")):
@@ -41,10 +62,18 @@ def _unknown(top: str, folder: str, known: Collection[str], in_place: bool) -> I
             yield from _unknown(top, path, known, in_place)
 
 
-def _why(content: bytes, in_place: bool, walk: Walk) -> str:
+def _why(path: str, content: bytes, in_place: bool, walk: Walk) -> str:
     if not in_place:
         return "no source gives this file, and the lock does not record it"
+    from rolecast.merge.sections import section_text
     from rolecast.render.notes import noted_source
+
+    if (
+        b"<!-- rolecast:begin" in content
+        and walk.project.top == walk.project.root
+        and section_text(path, content)
+    ):
+        return "no source gives its marked section, and the lock does not record it"
 
     # A copy that the user took of a living output is the user's, and so is another project's user-level file.
     source = noted_source(content.decode(errors="replace")) if walk.project.top == walk.project.root else None

@@ -24,7 +24,7 @@ from rolecast.graph.project import Project
 from rolecast.read.lock import Record
 from rolecast.read.scan import Source
 
-_WITH_SKILLS = "(hosts with skills)"
+_OVERALL = "(overall)"  # what shared outputs take from no one file
 _READ_CAUSES = {
     "partial": "partial-changed",
     "descriptor": "descriptor-changed",
@@ -97,7 +97,8 @@ class Walk:
     def _shared_inputs(self) -> dict[str, str]:
         outlines = self.library.outlines
         inputs = {one.path: one.facts["shared"] for one in outlines if "shared" in one.facts}
-        return inputs | {_WITH_SKILLS: hash_data(self._hosts_with_skills)[:16]}
+        kits = [layer.label for layer in self.project.layers]
+        return inputs | {_OVERALL: hash_data([self._hosts_with_skills, kits])[:16]}
 
     @cached_property
     def _hosts_with_skills(self) -> dict[str, list[str]]:
@@ -232,7 +233,7 @@ class Walk:
         outlines, manifest = self.library.outlines, self.project.manifest
         found += self.library.findings
         found += across.duplicates(outlines, manifest.hosts)
-        found += across.missing_references(outlines)
+        found += across.missing_references(outlines, self.library.bridged())
         found += across.cycles(outlines)
         found += self.library.broken_links()
         for host in (host for target in self.targets for host in target.hosts):
@@ -253,10 +254,10 @@ class Walk:
 def _difference(before: Mapping[str, str], now: Mapping[str, str]) -> Cause:
     path = min(
         (path for path in {*before, *now} if before.get(path) != now.get(path)),
-        key=lambda path: (path == _WITH_SKILLS, path),
+        key=lambda path: (path == _OVERALL, path),
     )
     code = "source-added" if path not in before else "source-deleted" if path not in now else "source-changed"
-    return Cause(code, "the set of skills and workflows" if path == _WITH_SKILLS else path)
+    return Cause(code, "the order of kits, or which hosts have skills" if path == _OVERALL else path)
 
 
 def _is_copy(blob: Blob, original: str, source: Source | None) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from rolecast.base.findings import FindingError
 from rolecast.base.model import Manifest
 from rolecast.base.project import MANIFEST, is_inside, shipped
+from rolecast.read.hosts import overlay
 from rolecast.read.manifest import read_manifest
 from rolecast.read.scan import Layer
 
@@ -23,8 +24,22 @@ def standard_layer() -> Layer:
     return Layer(folder, f"{STANDARD}:", folder)
 
 
-def layers_of(root: str, manifest: Manifest, pinned: Mapping[str, str]) -> tuple[list[Layer], dict[str, str]]:
-    """Source folders from the weakest to the project's own, and the commit of each git kit."""
+def _inheriting(manifest: Manifest, kits: list[Manifest]) -> Manifest:
+    """The manifest, with the kits' `vars` and `models` as defaults, and their lists after its own."""
+    values = dict(manifest.values)
+    for kit in reversed(kits):
+        for key in sorted(kit.values.keys() & {"vars", "models"}):
+            values[key] = overlay(kit.values[key], values.get(key, {}))
+        for key in sorted(kit.values.keys() & {"disable", "protected_paths"}):
+            values[key] = list(dict.fromkeys([*values.get(key, ()), *kit.values[key]]))
+    return manifest._replace(values=values)
+
+
+def extend(
+    root: str, manifest: Manifest, pinned: Mapping[str, str]
+) -> tuple[Manifest, list[Layer], dict[str, str]]:
+    """The manifest with what it inherits, the source folders with its own last, and each git kit's commit."""
+    kits: list[Manifest] = []
     layers: dict[str, Layer] = {}
     pins: dict[str, str] = {}
     visited: set[str] = set()
@@ -75,6 +90,7 @@ def layers_of(root: str, manifest: Manifest, pinned: Mapping[str, str]) -> tuple
             source = theirs.source
             for inner in theirs.values.get("extends", ()):
                 add(inner, top, reach, line)
+            kits.append(theirs)
         folder = os.path.realpath(os.path.join(top, source))
         if not is_inside(top, folder):
             raise fault(
@@ -88,4 +104,5 @@ def layers_of(root: str, manifest: Manifest, pinned: Mapping[str, str]) -> tuple
 
     for index, name in enumerate(manifest.values.get("extends", ())):
         add(name, root, None, manifest.lines.get(f"extends.{index}", manifest.lines.get("extends", 1)))
-    return [*layers.values(), Layer(os.path.join(root, manifest.source), manifest.source + "/", root)], pins
+    own = Layer(os.path.join(root, manifest.source), manifest.source + "/", root)
+    return _inheriting(manifest, kits), [*layers.values(), own], pins

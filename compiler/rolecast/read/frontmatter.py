@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 from rolecast.base.findings import FindingError
 from rolecast.read.yaml_data import parse_yaml
 
-# Blank lines and one comment may stand above the frontmatter.
-_OPENING = re.compile(
-    r"\s*(?P<comment><!--(?:(?!-->).)*-->[ \t]*\n)?\s*?^---[ \t]*\n", re.DOTALL | re.MULTILINE
-)
+# Blank lines and comments may stand above the frontmatter.
+_OPENING = re.compile(r"\s*(?P<comment>(?:<!--(?:(?!-->).)*-->[ \t]*\n\s*)*)---[ \t]*\n", re.DOTALL)
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_PAIR = re.compile(r"^(?P<key>[\w-]+)[ \t]*:(?P<value>.*)(?P<more>(?:\n+[ \t]+.*)*)", re.MULTILINE)
-_BARE_GLOB_ITEM = re.compile(r"^([ \t]*- +)([*!{]\S*[./*]\S*|\*+)[ \t]*$", re.MULTILINE)
+_PAIR = re.compile(r"^(?P<key>[\w-]+)[ \t]*:(?P<value>.*)(?P<more>(?:\n+(?:[ \t]|- |\]).*)*)", re.MULTILINE)
 _QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(\s+#.*)?""", re.DOTALL)
+_JSON_WITH_PAIRS = re.compile(
+    r'(?=.*\\ud)"(?:[^"\\\0-\x1f]|\\["\\nt]|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u(?!d[89a-f])[0-9a-f]{4})*"',
+    re.IGNORECASE,
+)
 # Hosts take these to the end of the line, so `#4`, `a: b`, `yes` and `[file]` are all text.
 _PROSE_KEYS = ("description", "argument-hint", "when-to-use")
 _GLOB_KEYS = ("paths", "globs", "applyto")
@@ -40,9 +41,7 @@ def parse_document(text: str, path: str) -> Document:
     if not closing:
         fix = "end it with a line of three dashes"
         raise FindingError(path, first_line - 1, "unclosed-frontmatter", "the frontmatter never ends", fix)
-    data, lines = parse_yaml(
-        _PAIR.sub(_strict_pair, _BARE_GLOB_ITEM.sub(_strict_item, head)), path, first_line
-    )
+    data, lines = parse_yaml(_PAIR.sub(_strict_pair, head), path, first_line)
     comment = opening["comment"] or ""
     body_line = text.count("\n", 0, closing.end()) + 1 - comment.count("\n")
     return Document(data, lines, comment + text[closing.end() :], body_line)
@@ -54,26 +53,47 @@ def _has_keys(head: str, closed: bool) -> bool:
     return (closed and not head.startswith("\n")) or bool(re.match(rf"(?:\s*#.*\n)*\s*{key}", head))
 
 
-def _strict_item(item: re.Match[str]) -> str:
-    return item[1] + _quote(item[2])
-
-
 def _strict_pair(pair: re.Match[str]) -> str:
     """One top-level pair as strict YAML, on the same number of lines."""
     key, first, more = pair["key"], pair["value"].strip(), pair["more"]
     name = key.lower().replace("_", "-")
-    value = _folded(first + more)
-    if not first or re.fullmatch(r"[|>][+\-\d]*(\s+#.*)?|~|null", first):
-        return pair[0]
-    if _QUOTED.fullmatch(value) and not _has_unknown_escape(value):
-        return f"{key}: {pair['value'].lstrip()}{more}"
-    if name in _GLOB_KEYS and re.search(r"(^|[\[,]\s*)[*!{]", value):
-        value = value[1:-1] if value.startswith("[") and value.endswith("]") else value
-    elif not _is_loose_text(value, name in _PROSE_KEYS):
-        return f"{key}: {pair['value'].lstrip()}{more}"
-    elif value[0] in "\"'" and value[-1] == value[0] and not re.match(r"""(["']).*?\1\s""", value):
-        value = value[1:-1]
-    return f"{key}: {_quote(value)}" + "\n" * more.count("\n")
+    as_typed = f"{key}: {pair['value'].lstrip()}{more}"
+    value = _folded(first + more).strip()
+    meant: str | list[str] | None = None
+    if not value or re.fullmatch(r"[|>][+\-\d]*(\s+#.*)?|~|null", first):
+        return as_typed
+    if name in _GLOB_KEYS:
+        meant = None if _is_text_or_texts(as_typed) else _loose_globs(first + more)
+    elif not first and (name not in _PROSE_KEYS or value.startswith(("- ", "#"))):
+        return as_typed
+    elif _QUOTED.fullmatch(value) and not _has_unknown_escape(value):
+        # JSON writers spell an emoji as two escapes, which YAML refuses.
+        meant = json.loads(value) if _JSON_WITH_PAIRS.fullmatch(value) else None
+    elif value == "*" or _is_loose_text(value, name in _PROSE_KEYS):
+        is_wrapped = value[0] in "\"'" and value[-1] == value[0] and not re.match(r"""(["']).*?\1\s""", value)
+        meant = value[1:-1] if is_wrapped else value
+    if meant is None:
+        return as_typed
+    return f"{key}: {json.dumps(meant, ensure_ascii=False)}" + "\n" * more.count("\n")
+
+
+def _is_text_or_texts(pair: str) -> bool:
+    try:
+        (value,) = parse_yaml(pair, "").data.values()
+    except (FindingError, ValueError):
+        return False
+    return all(isinstance(one, str | None) for one in (value if isinstance(value, list) else [value]))
+
+
+def _loose_globs(text: str) -> str | list[str] | None:
+    """Globs are full of what YAML reads as syntax. None when they are faulty even so."""
+    lines = [line for line in (re.sub(r"(^|\s)#.*", "", line).strip() for line in text.split("\n")) if line]
+    if all(line.startswith("- ") for line in lines):
+        return [line[2:].strip().strip("\"'") for line in lines]
+    globs = " ".join(lines)
+    if globs.count("[") != globs.count("]") or ": " in globs:
+        return None
+    return globs[1:-1].strip() if globs.startswith("[") and globs.endswith("]") else globs
 
 
 def _is_loose_text(value: str, prose: bool) -> bool:
@@ -97,7 +117,3 @@ def _folded(text: str) -> str:
         return text
     kept = "\n".join(line.strip() for line in text.split("\n") if not line.lstrip().startswith("# "))
     return re.sub(r"\n+", lambda breaks: breaks[0][1:] or " ", kept.strip()) or text
-
-
-def _quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

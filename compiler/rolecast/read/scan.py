@@ -14,8 +14,12 @@ from rolecast.base.limits import ASSET_BYTES, DOCUMENT_BYTES, FOLDER_DEPTH, SOUR
 from rolecast.base.project import is_inside
 from rolecast.read.text import clean
 
-# What editors, Python and file managers leave behind.
-LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\.git|\._.*|\.#.*|.*~|\..*\.sw[a-p]")
+# What editors, file managers and package tools leave behind.
+LITTER = re.compile(
+    r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.#.*|.*~|\..*\.sw[a-p]"
+    r"|\.git|__pycache__|node_modules|\.venv|\.(?:pytest|mypy|ruff)_cache"
+)
+_PERSONAL = ("/.env", "/.env.local")
 
 _MARKDOWN = r"\.(?:md|markdown)(?:\.j2)?"
 _YAML = r"\.ya?ml"
@@ -97,7 +101,12 @@ def scan(layer: Layer, only: str = "") -> tuple[list[Source], list[Finding]]:
                 findings.append(_unread(layer.label + name))
             continue
         kind = str(match.lastgroup) if match and is_item else "asset"
-        if kind not in ("asset", "script") and "/." in name:
+        if name.endswith(_PERSONAL) or (kind not in ("asset", "script") and "/." in name):
+            if name.endswith((*_PERSONAL, ".md", ".j2")):
+                message = "this file is hidden or may hold secrets, so it reaches no host"
+                findings.append(
+                    Finding(layer.label + name, 1, "unread-file", message, "rename it if it should")
+                )
             continue
         copied = kind == "asset" or kind in COPIED_KINDS
         blob = _read(files[name], layer.label + name, ASSET_BYTES if copied else DOCUMENT_BYTES, findings)

@@ -35,7 +35,14 @@ def render_instructions(kit: Kit, target: Target, lookups: Lookups) -> Iterator[
             by_directory[item.fields.get("directory", "")].append(Piece(item, texts))
         if way.listed:
             entries.append(
-                Piece(item, {host.id: _guide_entry(item, host, target) for host in way.listed}, True)
+                Piece(
+                    item,
+                    {
+                        host.id: _guide_entry(for_host(item, host, lookups), host, target)
+                        for host in way.listed
+                    },
+                    True,
+                )
             )
     top = by_directory.pop("", [])
     for directory, pieces in sorted(by_directory.items()):

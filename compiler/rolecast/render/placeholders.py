@@ -7,7 +7,11 @@ from rolecast.base.findings import Finding
 from rolecast.base.model import Data, Host, Item
 
 ARGUMENTS = "$ARGUMENTS"
-_SOURCE_SYNTAX: Data = {"arguments": {"find": r"\$ARGUMENTS"}}
+_SOURCE_SYNTAX: Data = {
+    "position": {"find": r"\$ARGUMENTS\[(\d+)\]", "first": 0},
+    "arguments": {"find": r"\$ARGUMENTS"},
+}
+_STAND_IN = "\0"  # no source holds it
 _CODE = r"(?s:^[ \t]*```.*?^[ \t]*```)|`[^`\n]*`"
 _AS_PROSE = {"shell": "(run `%s` and use its output)", "file": "`%s`", "position": "(argument %s)"}
 
@@ -28,7 +32,7 @@ def _apply(escape: Data, text: str) -> tuple[str, list[str]]:
     def replace(match: re.Match[str]) -> str:
         if match.groupdict().get("code"):
             return match[0]
-        tokens.append(re.split(r"\s", text[match.start() : match.start() + 24])[0])
+        tokens.append(re.split(r"[\s\0]", text[match.start() : match.start() + 24])[0])
         return match.expand(escape["write"])
 
     pattern = escape["find"] + (f"|(?P<code>{_CODE})" if escape.get("outside_code") else "")
@@ -77,30 +81,41 @@ def translated(item: Item, host: Host, written_for: Host | None, findings: list[
     spec = host.spec["workflows"]
     theirs = written_for.spec["workflows"].get("placeholders", {}) if written_for else _SOURCE_SYNTAX
     ours = spec.get("placeholders", {})
+    # The text is escaped as a whole, since a token that a host would run can span a placeholder.
     pieces: list[str] = []
-    for text, kind, token in _tokens(item.body, theirs):
-        pieces.append(escaped(text, spec, item, host, findings))
-        if not token:
-            break
-        if kind == "arguments":
-            pieces.append(ours[kind]["write"] if ours else ARGUMENTS)
-            continue
-        value = _inner(token.groups())
-        if kind == "position":
-            value = str(int(value) - theirs[kind]["first"] + ours.get(kind, {"first": 1})["first"])
-        # Arguments pasted into a shell command are quoted by some hosts and not by others.
-        takes_arguments = kind == "shell" and any(inner for _, _, inner in _tokens(value, theirs))
-        written = ours[kind]["write"] % value if kind in ours else ""
-        if written and not takes_arguments and _is_live(pieces[-1], written, ours[kind]):
-            pieces.append(written)
-            continue
-        if takes_arguments:
-            value = re.sub(theirs["arguments"]["find"], "<arguments>", value)
-        pieces.append(escaped(_AS_PROSE[kind] % value, spec, item, host, findings))
-        message = f"{host.title} has no equal of `{token[0][:40]}`, so the model is asked to do it"
-        fix = "say it in words, or limit the workflow with `hosts`"
-        findings.append(_at(token[0], item, "placeholder-lost", message, fix, host))
-    return "".join(pieces)
+    live: list[str] = []
+    for text, kind, token in _tokens(item.body.replace(_STAND_IN, ""), theirs):
+        pieces.append(text)
+        if token and (written := _written(kind, token, theirs, ours, text)):
+            pieces.append(_STAND_IN)
+            live.append(written)
+        elif token:
+            value = _value(kind, token, theirs, ours)
+            pieces.append(_AS_PROSE[kind] % re.sub(theirs["arguments"]["find"], "<arguments>", value))
+            message = f"{host.title} has no equal of `{token[0][:40]}`, so the model is asked to do it"
+            fix = "say it in words, or limit the workflow with `hosts`"
+            findings.append(_at(token[0], item, "placeholder-lost", message, fix, host))
+    stretches = escaped("".join(pieces), spec, item, host, findings).split(_STAND_IN)
+    return "".join(text + written for text, written in zip(stretches, [*live, ""], strict=True))
+
+
+def _value(kind: str, token: re.Match[str], theirs: Data, ours: Data) -> str:
+    value = _inner(token.groups())
+    if kind == "position" and len(value) < 10:
+        return str(int(value) - theirs[kind]["first"] + ours.get(kind, {"first": 1})["first"])
+    return value
+
+
+def _written(kind: str, token: re.Match[str], theirs: Data, ours: Data, before: str) -> str:
+    """The placeholder as the host spells it, or nothing if the host would not take it so here."""
+    if kind == "arguments":
+        return str(ours[kind]["write"]) if ours else ARGUMENTS
+    value = _value(kind, token, theirs, ours)
+    # Arguments pasted into a shell command are quoted by some hosts and not by others.
+    if kind not in ours or (kind == "shell" and any(inner for _, _, inner in _tokens(value, theirs))):
+        return ""
+    written: str = ours[kind]["write"] % value
+    return written if _is_live(before, written, ours[kind]) else ""
 
 
 def _inner(groups: Sequence[str | None]) -> str:

@@ -27,7 +27,10 @@ def render_role(item: Item, host: Host, manifest: Manifest) -> Iterator[Output]:
     findings: list[Finding] = []
     fields: dict[str, Any] = {} if spec.get("named_by_file") else {"name": item.id}
     fields["description"] = description(item, findings)
-    if "tools" in item.fields:
+    # A list that follows from a host's own key for denied tools would only narrow the role there.
+    if "tools" in item.fields and (
+        "tools" in item.lines or not unknown_fields(item, spec).get("disallowedTools")
+    ):
         fields |= _TOOL_STYLES[spec["tools"]["style"]](item, host, findings)
     if model := _model(item, host, manifest, findings):
         fields["model"] = model

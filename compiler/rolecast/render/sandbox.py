@@ -1,5 +1,6 @@
 """Run a user's Jinja template with no way out, and within stated limits."""
 
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -21,10 +22,15 @@ OPTIONS: Data = {
     "trim_blocks": True,
     "lstrip_blocks": True,
 }
+_ADDRESS = re.compile(r"<[^<>\n]{1,200} at 0x[0-9a-fA-F]+>|at 0x[0-9a-fA-F]{8,}>")
 
 
 class _RunawayError(Exception):
     """A template is past a limit."""
+
+
+def _printed(value: object) -> object:
+    return "" if value is None else value
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -32,8 +38,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, loader: BaseLoader | None = None) -> None:
         # Without a cache every include reaches the loader, which records it as a dependency.
-        super().__init__(loader=loader, cache_size=0, optimized=False, **OPTIONS)
+        super().__init__(loader=loader, cache_size=0, optimized=False, finalize=_printed, **OPTIONS)
         del self.globals["lipsum"], self.filters["random"]  # a build must give the same bytes every time
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """`vars.items` is the user's value, not the mapping's method."""
+        return (
+            obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
+        )
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         sizes = [abs(side) if isinstance(side, int | float) else len(side) for side in (left, right)]
@@ -57,13 +69,13 @@ def _template(environment: Environment, text: str, path: str) -> Template:
 class _Partials(BaseLoader):
     def __init__(self, find: FindPartial) -> None:
         self.find = find
-        self.paths: set[str] = set()
+        self.texts: dict[str, str] = {}  # by path
 
     def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
         found = self.find(name.removeprefix("partials/"))
         if found is None:
             raise TemplateNotFound(name, f"there is no partial `{name}`")
-        self.paths.add(found[0])
+        self.texts[found[0]] = found[1]
         return _template(environment, found[1], found[0])
 
 
@@ -107,13 +119,20 @@ def render_sandboxed(text: str, path: str, first_line: int, values: Data, find: 
     environment = _Sandbox(partials)
     environment.globals.update(values)  # so that imported macros see them too
     try:
-        return _bounded(_template(environment, text, path))
+        rendered = _bounded(_template(environment, text, path))
+        # An object's address would differ on every build.
+        for address in _ADDRESS.findall(rendered):
+            if not any(
+                address in known for known in (text, *partials.texts.values(), str(values.get("vars")))
+            ):
+                raise TypeError(f"it prints {address}, which is not text; call it, or add `| join`")
+        return rendered
     except Exception as error:
         if isinstance(error, FindingError):
             raise
         frames = traceback.walk_tb(error.__traceback__)
         places = [(frame.f_code.co_filename, line) for frame, line in frames]
-        known = [place for place in places if place[0] == path or place[0] in partials.paths]
+        known = [place for place in places if place[0] == path or place[0] in partials.texts]
         where, line = known[-1] if known else (path, 1)
         message = str(error)
         if isinstance(error, TemplateSyntaxError):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rolecast.base.findings import Finding
 from rolecast.base.model import Data, Host, Item, Target
-from rolecast.base.names import shorten_name
+from rolecast.base.names import shorten_name, slug
 from rolecast.base.outputs import File, Output
 from rolecast.base.project import MANIFEST
 from rolecast.render.descriptions import description
@@ -60,16 +60,16 @@ def _readers(variants: Mapping[str, int], target: Target) -> tuple[Reader, ...]:
 
 def _variants(versions: Mapping[str, Item]) -> dict[str, int]:
     """Hosts share a copy unless their bodies differ, or their blocks set one key differently."""
-    distinct: list[tuple[str, Data]] = []
+    distinct: list[tuple[str, Data, Data]] = []
     numbers = {}
     for host_id, item in versions.items():
         # Hosts ignore a skill's unknown keys, so only a key that they all read keeps them apart.
         shared = {
             key: value for key, value in item.blocks.get(host_id, {}).items() if _is_contested(key, item)
         }
-        if (item.body, shared) not in distinct:
-            distinct.append((item.body, shared))
-        numbers[host_id] = distinct.index((item.body, shared))
+        if (item.body, item.fields, shared) not in distinct:
+            distinct.append((item.body, item.fields, shared))
+        numbers[host_id] = distinct.index((item.body, item.fields, shared))
     return numbers
 
 
@@ -88,6 +88,13 @@ def skill_files(
     if short != name:
         message = f"the name is too long for a host that reads {folder}, and is `{short}` there"
         findings.append(item.finding("name", "name-changed", message, "shorten it to 64 characters"))
+    fussy = [host for host in hosts if not re.fullmatch(host.spec["skills"].get("name_pattern", ".*"), short)]
+    if len(fussy) == len(hosts):
+        short = slug(short).replace("_", "-").strip("-")
+    for host in fussy:
+        done = f"it is `{short}` there" if len(fussy) == len(hosts) else "it may not load this skill"
+        message = f"{host.title} wants lower-case letters, digits and hyphens in a name, so {done}"
+        findings.append(item.finding("name", "name-changed", message, "rename the folder", host=host.id))
     limited = [host for host in hosts if "description_limit" in host.spec["skills"]]
     strictest = min(limited, key=lambda host: host.spec["skills"]["description_limit"], default=None)
     head = {"name": short, "description": description(item, findings, strictest)}

@@ -59,7 +59,7 @@ def for_host(item: Item, host: Host, lookups: Lookups) -> Item:
         "vars": lookups.manifest.values.get("vars", {}),
         "kit": _KitView(lookups, host),
         "item": _view(item),
-        "invoke": lambda workflow: invocation(workflow, host),
+        "invoke": lambda workflow: invocation(workflow, host, lookups),
     }
 
     def partial(name: str) -> str:
@@ -71,4 +71,8 @@ def for_host(item: Item, host: Host, lookups: Lookups) -> Item:
     if is_template:
         body = render_sandboxed(item.body, item.path, item.body_line, values, lookups.partial)
         item = item._replace(body=body if body.endswith("\n") or not body else body + "\n")
+        if "{" in (description := item.fields.get("description", "")):
+            line = item.lines["description"]
+            description = render_sandboxed(description, item.path, line, values, lookups.partial)
+            item = item._replace(fields={**item.fields, "description": description})
     return with_boilerplate(item, partial) if has_boilerplate else item

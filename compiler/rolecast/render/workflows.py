@@ -19,9 +19,15 @@ def command_name(workflow_id: str, host: Host) -> str:
     return workflow_id.replace("/", host.spec["workflows"].get("namespace", "-"))
 
 
-def invocation(workflow_id: str, host: Host) -> str:
+def _free_name(workflow_id: str, host: Host, lookups: Lookups) -> str:
+    """Where a workflow becomes a skill, a real skill keeps the name."""
+    name = command_name(workflow_id, host)
+    return f"{name}-workflow" if host.spec["workflows"].get("as_skill") and lookups.has_skill(name) else name
+
+
+def invocation(workflow_id: str, host: Host, lookups: Lookups) -> str:
     """What a user types to start the workflow."""
-    return str(host.spec["workflows"]["invoke"].format(name=command_name(workflow_id, host)))
+    return str(host.spec["workflows"]["invoke"].format(name=_free_name(workflow_id, host, lookups)))
 
 
 def render_workflow(item: Item, host: Host, lookups: Lookups) -> Iterator[Output]:
@@ -62,13 +68,10 @@ def render_workflow(item: Item, host: Host, lookups: Lookups) -> Iterator[Output
         fix = "rename the workflow, or move it into a subfolder, which is a namespace"
         findings.append(item.finding("", "shadows-built-in", message, fix, host=host.id))
     if spec.get("as_skill"):
-        if lookups.has_skill(name):
-            message = (
-                f"a skill is named `{name}` too, so {host.title} gets this workflow as `{name}-workflow`"
-            )
+        if (free := _free_name(item.id, host, lookups)) != name:
+            message = f"a skill is named `{name}` too, so {host.title} gets this workflow as `{free}`"
             findings.append(item.finding("", "name-changed", message, "rename one of the two", host=host.id))
-            name += "-workflow"
-        yield from skill_files(item, name, fields, body, spec["folder"], [host])
+        yield from skill_files(item, free, fields, body, spec["folder"], [host])
     else:
         path = f"{spec['folder']}/{name if spec.get('flat') else item.id}{spec['suffix']}"
         fields |= unknown_fields(item, spec)

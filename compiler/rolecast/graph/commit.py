@@ -1,0 +1,76 @@
+"""Carry out a plan, in an order that a rerun can pick up from."""
+
+import os
+from collections.abc import Mapping
+
+from rolecast.base.disk import read_blob
+from rolecast.base.files import TEMPORARY_SUFFIX, remove_if_present, write_atomic
+from rolecast.base.hashing import hash_file
+from rolecast.base.model import Data
+from rolecast.graph import write
+from rolecast.graph.ownership import IMPORTED, applied_path, journal_bytes, journal_path
+from rolecast.graph.packages import package_manifests
+from rolecast.graph.plan import Plan
+from rolecast.graph.walk import Walk
+
+
+def commit(walk: Walk, done: Plan) -> list[str]:
+    """Journal, outputs, lock, in that order: after a kill at any point, a rerun knows its own files."""
+    project, notes = walk.project, []
+    journal = journal_path(project.top, project.lock_path)
+    if done.changes or done.journal:
+        write.sweep(
+            project.top, (path for begun in done.journal.values() for part in begun.values() for path in part)
+        )
+        imported = {entry["adopted"] for entry in project.lock.adopted}
+        for change in done.changes:
+            if change.old is not None and (
+                change.held or change.path in imported or change.source == IMPORTED
+            ):
+                copy = write.back_up(project.state, change)
+                if change.held:
+                    notes.append(f"what {change.path} held is kept in {os.path.relpath(copy, project.top)}")
+        _replace(journal, journal_bytes(_journal_after(done, walk)))
+        write.apply(project.top, done.changes, done.places)
+    if done.lock:
+        os.makedirs(os.path.dirname(project.lock_path), exist_ok=True)
+        _replace(project.lock_path, done.lock)
+    applied, content = applied_path(project.top, project.lock_path), done.lock or project.lock.content
+    if content and (done.lock or not (copy_of_lock := read_blob(applied)) or copy_of_lock.content != content):
+        _replace(applied, content)
+    names = {target.name for target in walk.targets}
+    if left := {name: begun for name, begun in done.journal.items() if walk.is_partial and name not in names}:
+        _replace(journal, journal_bytes(left))
+    else:
+        remove_if_present(journal)
+    return notes
+
+
+def _replace(path: str, content: bytes) -> None:
+    # Under the project's lock one fixed name is safe, and the next write takes over what a kill left.
+    write_atomic(path, content, temporary=path + TEMPORARY_SUFFIX)
+
+
+def _journal_after(done: Plan, walk: Walk) -> dict[str, Data]:
+    """The journal to write before the changes: earlier intents, and now these."""
+    journal = dict(done.journal)
+    changed = {change.path for change in done.changes}
+    manifests = package_manifests(done.records)
+    for target in walk.targets:
+        begun = journal.get(target.name, {"files": {}, "claims": {}})
+        stamps: dict[str, str] = {}
+        claims: Mapping[str, list[str]] = {}
+        for record in done.records:
+            if record.target == target.name:
+                stamps |= record.files
+                claims = record.claims or claims
+        if file := manifests.get(target.name):
+            stamps[file.path] = hash_file(file.content)
+        files = {
+            path: [*begun["files"].get(path, ()), stamps[path][:32]] for path in changed.intersection(stamps)
+        }
+        held = {
+            path: [*begun["claims"].get(path, ()), *claims[path]] for path in changed.intersection(claims)
+        }
+        journal[target.name] = {"files": begun["files"] | files, "claims": begun["claims"] | held}
+    return journal
