@@ -4,7 +4,7 @@ marks: [AGENTS.md, .codex/, .agents/skills/]
 rulesync: [codexcli]
 roles:
   read_only: {sandbox_mode: read-only}
-hooks: [.codex/config.toml]
+unread_keys: {.codex/config.toml: [hooks, developer_instructions, project_doc_fallback_filenames]}
 permissions: [.codex/rules/*.rules]
 suggested_reviewer: true
 is_default: true # listed when nothing shows which hosts a project uses

@@ -7,3 +7,4 @@ roles:
   skips: _
   tools: {read_many_files: read, search_file_content: search}
 permissions: [.gemini/policies/*.toml]
+unread_keys: {.gemini/settings.json: [context.fileName, tools.allowed, tools.exclude]}

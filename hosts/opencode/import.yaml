@@ -11,3 +11,6 @@ roles:
   tools: {write: write, patch: edit}
 servers: [{file: .opencode/opencode.json, stays: true}]
 unread: [.opencode/plugin/*, .opencode/plugins/*]
+unread_keys:
+  opencode.json: &keys [agent, command, instructions]
+  opencode.jsonc: *keys

@@ -88,7 +88,7 @@ def test_what_is_personal_ignored_or_someone_elses_is_left_alone(project):
     project.write({**left, "CLAUDE.md": "Ours.\n", "service/rolecast.yaml": "", ".gitignore": "/GEMINI.md\n"})
     project.git("init", "-q")
     project.write({".git/info/exclude": "mine.md\n"})
-    assert codes(adopt(project)) == {"foreign-folder"}
+    assert codes(adopt(project), "vendor") == {"foreign-folder"}
     assert sources(project) == {"instructions.md": "Ours.\n"}
     assert {path: project.read(path) for path in left} == left
 
@@ -108,3 +108,34 @@ def test_a_file_that_changes_before_the_first_build_is_read_anew(project):
     settle(project)
     assert sources(project) == {"instructions.md": "Changed.\n"}
     assert project.read("CLAUDE.md").count("Changed.") == 1
+
+
+def test_text_beside_an_edited_section_waits_for_the_edit_to_be_taken_back(project):
+    adopt(project.write({"CLAUDE.md": "First.\n"}))
+    project.write({"CLAUDE.md": project.read("CLAUDE.md").replace("First", "Edited") + "\nSecond.\n"})
+    assert project.json("import")["written"] == []
+    project.run("export", "build", expect=1)
+    project.run("import", "CLAUDE.md")
+    settle(project)
+    assert [project.read("CLAUDE.md").count(text) for text in ("First", "Edited", "Second")] == [0, 1, 1]
+
+
+def test_a_pointer_to_a_file_that_is_not_imported_stays(project):
+    project.write({"CLAUDE.md": "@GEMINI.md\nOurs.\n", "GEMINI.md": b"caf\xe9\n"}).run("init")
+    assert sources(project) == {"instructions.md": "@GEMINI.md\nOurs.\n"}
+
+
+def test_what_a_host_loads_and_import_does_not_read_is_named(project):
+    files = {
+        "web/.claude/CLAUDE.md": "Inner.\n",
+        "web/.cursor/rules/a.mdc": "Inner.\n",
+        ".gemini/settings.json": '{"context": {"fileName": ["NOTES.md"]}}',
+        ".opencode/plugins/mine.js": "",
+    }
+    assert {finding["path"] for finding in adopt(project.write(files))} == {
+        "web/.claude/CLAUDE.md",
+        "web/.cursor/rules",
+        ".gemini/settings.json",
+        ".opencode/plugins/mine.js",
+    }
+    assert {path: project.read(path) for path in files} == files

@@ -236,3 +236,21 @@ def test_a_link_out_of_the_project_or_in_a_circle_is_not_followed(project):
     (project / ".claude/skills/tidy/self").symlink_to("self")
     assert codes(adopt(project)) == {"outside-project"}
     assert list(sources(project)) == ["roles/a.md", "skills/tidy/SKILL.md"]
+
+
+def test_comments_reach_the_source(project):
+    project.write(
+        {
+            ".claude/agents/a.md": "---\n# why\ndescription: d\nmodel: opus  # slow\ncolor: red\n---\nGo.\n",
+            ".gemini/commands/b.toml": '# why\nprompt = """\n# Title\n""" # and so\n',
+        }
+    ).run("init")
+    assert sources(project) == {
+        "roles/a.md": "---\n# why\ndescription: d\nmodel: opus  # slow\nclaude:\n  color: red\n---\nGo.\n",
+        "workflows/b.md": "---\n# why\n# and so\n---\n# Title\n",
+    }
+
+
+def test_a_name_that_ends_in_a_hosts_id_is_kept(project):
+    adopt(project.write({".claude/commands/ask.gemini.md": "Ask.\n"}))
+    assert holding(project, "Ask.") == [".claude/commands/ask.gemini.md"]

@@ -8,10 +8,17 @@ from rolecast.base.errors import RolecastError
 from rolecast.base.model import Data
 from rolecast.base.project import MANIFEST, find_upwards
 from rolecast.cli.adoption import add_flags, described, lines_of
+from rolecast.cli.integrations import (
+    add_integration_flags,
+    integration_data,
+    integration_lines,
+    plan_integrations,
+)
 from rolecast.cli.reply import Parser, Reply
 from rolecast.graph.adopting.first_time import plan_additions, plan_init
 from rolecast.graph.adopting.staging import write_together
 from rolecast.graph.build import project_lock
+from rolecast.graph.integrations.adding import write_addition
 from rolecast.read.hosts import host_ids, load_host
 
 EXAMPLE = """rolecast init                         # adopt what is here; no existing file changes
@@ -28,6 +35,7 @@ def configure(parser: Parser) -> None:
         metavar="HOST",
         help="list this host too (repeatable)",
     )
+    add_integration_flags(parser)
     add_flags(parser)
 
 
@@ -52,8 +60,11 @@ def _refuse_home(root: str) -> None:
 def _init(root: str, args: argparse.Namespace) -> Reply:
     is_first = not os.path.exists(os.path.join(root, MANIFEST))
     manifest, adoption = (plan_init if is_first else plan_additions)(root, args.host, args.kit)
+    additions = plan_integrations(root, manifest, args)
     if not args.dry_run:
         write_together(root, adoption.files)
+        for addition in additions:
+            write_addition(addition)
     shown = os.path.relpath(os.path.join(root, MANIFEST))
     lines = [f"hosts: {', '.join(manifest.hosts)}"]
     lines += lines_of(adoption, manifest, args) if is_first else []
@@ -63,10 +74,11 @@ def _init(root: str, args: argparse.Namespace) -> Reply:
         )
     else:
         lines.append(f"{shown} is already here; `rolecast import` reads new host files")
+    lines += integration_lines(additions, args.dry_run)
     hints = _reviewer_hints(manifest.values) if args.kit else []
     lines += [*(f"hint: {hint}" for hint in hints), "next: rolecast export build"]
     data = {"root": root, "created": is_first, **described(adoption, manifest, args), "hints": hints}
-    return Reply(data, "\n".join(lines))
+    return Reply(data | {"integrations": integration_data(additions, root)}, "\n".join(lines))
 
 
 def _reviewer_hints(values: Data) -> list[str]:

@@ -125,6 +125,10 @@ def _items(
             for name, blob in draft.assets.items():
                 local.write(f"{source.rpartition('/')[0]}/{name}", blob.content, blob.executable)
             local.write(source, source_text(draft).encode())  # last, since it makes the folder a skill
+        elif draft.blocks != item.blocks and not local.has(source):
+            message = f"it is {source}, which is inherited, with other keys"
+            tree.leave(draft.found[0].path, message, "override that item in the source")
+            continue
         elif (draft.hosts, draft.blocks) != (item.hosts, item.blocks) and local.has(source):
             hosts = {"hosts": list(draft.hosts)} if draft.hosts != item.hosts else {}
             local.set_keys(

@@ -157,7 +157,9 @@ def _named(draft: Draft, group: Sequence[Choice], taken: set[str]) -> tuple[Draf
         stem = f"{draft.name}-{label}" if group and draft.kind != "hook" else draft.name
         options = ((draft._replace(name=name), "") for name in _numbered(stem))
     else:
-        options = ((draft, variant) for variant in chain([] if group else [""], _numbered(label)))
+        # The reader would take a host's id at the end of the name for a label.
+        is_plain = not group and not draft.name.endswith(tuple(f".{host}" for host in host_ids()))
+        options = ((draft, variant) for variant in chain([""] * is_plain, _numbered(label)))
     return next(
         (one, name) for one, variant in options if fold(name := source_name(one, variant)) not in taken
     )

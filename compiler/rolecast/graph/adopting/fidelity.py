@@ -1,13 +1,16 @@
 """Render a draft for the host that it came from, so that this host gets back the keys that it had."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from rolecast.base.errors import RolecastError
 from rolecast.base.findings import ERROR, Finding, FindingError
 from rolecast.base.globs import expand_braces, split_commas
 from rolecast.base.model import Data, Host, Item, Kit, Manifest, Target
 from rolecast.base.outputs import File, Output
 from rolecast.base.project import RUNTIME
+from rolecast.graph.adopting.source_files import with_changed_keys
 from rolecast.graph.adopting.yaml_text import dumped, with_keys
 from rolecast.merge.formats import load
 from rolecast.read.frontmatter import parse_document
@@ -37,7 +40,12 @@ def source_text(draft: Draft) -> str:
         return dumped(keys)
     if draft.kind == "instructions" and not keys:
         return draft.body
-    return draft.text if draft.text and keys == draft.typed else with_keys(keys, draft.body)
+    if draft.text and keys == draft.typed:
+        return draft.text
+    if "#" in draft.text.removesuffix(draft.body):  # the frontmatter may hold comments
+        with suppress(RolecastError):
+            return with_changed_keys(draft.text, source_name(draft), keys)
+    return with_keys(keys, draft.body, draft.comments)
 
 
 def item_of(draft: Draft) -> Item:

@@ -10,6 +10,7 @@ from rolecast.read.importing.drafts import Draft, Found, Setting
 from rolecast.read.importing.guides import GUIDES
 from rolecast.read.importing.hooks import hook_drafts
 from rolecast.read.importing.instructions import instruction_drafts
+from rolecast.read.importing.leftovers import leftovers
 from rolecast.read.importing.peers import Peer
 from rolecast.read.importing.permissions import permission_settings
 from rolecast.read.importing.rulesync import read_rulesync
@@ -35,10 +36,12 @@ class Gathered(NamedTuple):
 def gather(tree: Tree) -> Gathered:
     """Another tool's source comes first: the host files are then copies of it."""
     peers = [peer for read in (read_rulesync, read_wazir) if (peer := read(tree))]
+    closed = tuple(f"{folder}/" for peer in peers for folder in peer.folders)
+    tree.findings += leftovers(tree, closed)
     servers = [*(server for peer in peers for server in peer.servers), *server_settings(tree)]
     rules = [*(rule for peer in peers for rule in peer.permissions), *permission_settings(tree)]
     drafts = [
-        *instruction_drafts(tree, [folder for peer in peers for folder in peer.folders]),
+        *instruction_drafts(tree, closed),
         *document_drafts(tree, list(dict.fromkeys(server.name for server in servers))),
         *hook_drafts(tree),
     ]

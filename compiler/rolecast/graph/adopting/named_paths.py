@@ -65,6 +65,7 @@ def plan_paths(locations: Sequence[str], tree: Tree, local: LocalSource, walk: W
             elif (text := section_text(path, blob.content)) is not None:
                 take_back_file(path, blob, task, walk, local)
                 claims[path] = claims_of(path, [Section(path, text)])
+                tree.ours.accept(path, claims[path])
         imported += _changes(path, before, local)
     for path, source in _new_assets(tree, walk, is_named):
         blob = tree.blob(path)

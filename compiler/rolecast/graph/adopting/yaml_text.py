@@ -32,9 +32,10 @@ def dumped(data: Any) -> str:
     return text if data else ""
 
 
-def with_keys(keys: Data, body: str) -> str:
+def with_keys(keys: Data, body: str, comments: str = "") -> str:
     """A Markdown source. A body that opens with dashes needs frontmatter, if only an empty one."""
-    return f"---\n{dumped(dict(keys))}---\n{body}" if keys or body.lstrip().startswith("---") else body
+    head = comments + dumped(dict(keys))
+    return f"---\n{head}---\n{body}" if head or body.lstrip().startswith("---") else body
 
 
 def edited_frontmatter(text: str, old: Data, new: Data) -> str:

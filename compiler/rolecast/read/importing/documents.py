@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from rolecast.base.findings import Finding
+from rolecast.base.findings import Finding, FindingError
 from rolecast.base.globs import split_commas
 from rolecast.base.limits import ASSET_BYTES
 from rolecast.base.model import Data
@@ -21,6 +21,9 @@ from rolecast.read.text import decode
 from rolecast.read.tools import tier_of
 
 _NOT_AN_ITEM = re.compile(r"(.*/)?(\..*|README\.md|.*\.local\.\w+)", re.IGNORECASE)
+_TOML_COMMENT = re.compile(
+    r'''"""(?:\\.|.)*?"""+|\'\'\'.*?\'\'\'+|"(?:\\.|[^"])*"|\'[^\']*\'|(#[^\n]*)''', re.DOTALL
+)
 _SKILL = "/skill.md"
 
 
@@ -75,14 +78,24 @@ def _read(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draf
 def read_document(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draft:
     name = path[len(place.folder) + 1 :].removesuffix(place.suffix)
     if place.suffix == ".toml":
-        blob = tree.blob(path)
-        keys = _given(tree.ours.load_settings(path, tree.text(path, blob).encode()))
-        body = decode(str(keys.pop(place.spec["body_key"], "")).encode(), path)
-        found = tree.found(path, blob)
-        draft = Draft(place.kind, name, path, body=body, native=keys, found=(found,))
+        draft = _toml_draft(tree, place, name, path)
     else:
         draft = markdown_draft(tree, place.kind, name, path)
     return in_source_terms(_from(draft, place), place, servers, tree.findings)
+
+
+def _toml_draft(tree: Tree, place: Place, name: str, path: str) -> Draft:
+    blob, key = tree.blob(path), place.spec["body_key"]
+    text = tree.text(path, blob)
+    keys = _given(tree.ours.load_settings(path, text.encode()))
+    if not isinstance(keys.get(key), str):
+        message = f"it has no `{key}`, so {place.host.title} does not load it either"
+        raise FindingError(path, 1, "missing-key", message, "add it, then run `rolecast import`")
+    comments = "".join(f"{comment}\n" for comment in _TOML_COMMENT.findall(text) if comment)
+    body = decode(keys.pop(key).encode(), path)
+    return Draft(
+        place.kind, name, path, body=body, native=keys, comments=comments, found=(tree.found(path, blob),)
+    )
 
 
 def in_source_terms(draft: Draft, place: Place, servers: Collection[str], findings: list[Finding]) -> Draft:
@@ -157,9 +170,7 @@ def _rule(draft: Draft, place: Place) -> Draft:
         fields["manual"] = True
     # A host may need its scope spelt otherwise than the user did, so the writer has the last word on it.
     scope = {spelling(key) for key in (globs_key, *spec["always"])}
-    return draft._replace(
-        fields=fields, native={k: v for k, v in keys.items() if spelling(k) not in scope}, text=""
-    )
+    return draft._replace(fields=fields, native={k: v for k, v in keys.items() if spelling(k) not in scope})
 
 
 def _rule_file(tree: Tree, path: str, host: str) -> Draft | None:

@@ -41,6 +41,7 @@ class Draft(NamedTuple):
     native: Data = EMPTY  # the keys that its host must get back
     text: str = ""  # the file as written, which is the source too where the keys need no change
     typed: Data = EMPTY  # the keys in `text`
+    comments: str = ""  # of a TOML file
     assets: Mapping[str, Blob] = EMPTY
     found: tuple[Found, ...] = ()
 

@@ -26,20 +26,10 @@ _SEARCHED = 100_000  # characters of a script
 def hook_drafts(tree: Tree) -> Iterator[Draft]:
     for host in ranked_hosts():
         spec = host.parts["hooks"]
-        for path in (path for pattern in extras(host).get("unread", ()) for path in tree.matching(pattern)):
-            if path != spec["file"]:
-                message = f"not imported: a program that only {host.title} can load, which stays as it is"
-                fix = "to run it on other hosts, write it as a hook"
-                tree.findings.append(Finding(path, 1, "kept-for-host", message, fix, host=host.id))
         patterns = (spec["file"], *extras(host).get("hooks", ())) if spec["layout"] != "script" else ()
         for path in dict.fromkeys(path for pattern in patterns for path in tree.matching(pattern)):
             for entry in _entries(tree.real(path) or path, tree.settings(path), spec):
                 if tree.ours.claims(entry) or _GENERATED.search(str(entry.value)):
-                    continue
-                if not path.endswith(".json"):
-                    message = f"not imported: the {entry.keys[1]} hooks of this file stay as they are"
-                    fix = f"move them to {spec['file']}, then run `rolecast import`"
-                    tree.findings.append(Finding(path, 1, "kept-for-host", message, fix, host=host.id))
                     continue
                 if holds_secret(entry.value):
                     message = f"a {entry.keys[1]} hook holds a secret"

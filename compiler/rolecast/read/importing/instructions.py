@@ -45,7 +45,13 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
     nested = {name for host in ranked_hosts() for name in _names(host, True)[0]}
     at_top = dict.fromkeys(name for host in ranked_hosts() for name in _names(host, False)[0])
     skills = (path.removesuffix("SKILL.md") for path in tree.paths if path.endswith("/SKILL.md"))
-    inside = (*(f"{folder}/" for folder in (*closed, *(place.folder for place in places()))), *skills)
+    inside = (*closed, *(f"{place.folder}/" for place in places()), *skills)
+    hosts_own = {
+        mark[:-1]
+        for host in ranked_hosts()
+        for mark in extras(host).get("marks", ())
+        if mark.find("/") == len(mark) - 1
+    }
     folders = {
         "": [
             name
@@ -57,7 +63,11 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
         folder, _, name = path.rpartition("/")
         if name not in nested or not folder or path in at_top or path.startswith(inside):
             continue
-        if _NOT_OURS.isdisjoint(folder.split("/")):
+        if not hosts_own.isdisjoint(folder.split("/")):
+            tree.leave(
+                path, "it is in a host's own folder, where it scopes nothing", "move its text into the source"
+            )
+        elif _NOT_OURS.isdisjoint(folder.split("/")):
             folders.setdefault(folder, []).extend([path] * tree.has(path))
         else:
             fix = f"if it is yours, write a rule with `directory: {folder}`"
@@ -66,6 +76,9 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
             )
     for folder, paths in folders.items():
         files = {path: file for path in paths for file in tree.attempt(partial(_read, tree, path, paths))}
+        if len(files) < len(paths):  # a pointer to a file that could not be read must stay
+            read = [path for path in paths if path in files or tree.is_generated(path)]
+            files = {path: file for path in files for file in tree.attempt(partial(_read, tree, path, read))}
         yield from _drafts(folder, files)
     yield from guide_drafts(tree, folders[""])
 
