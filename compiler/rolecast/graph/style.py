@@ -51,7 +51,7 @@ class Style(NamedTuple):
         named = "".join(finding.message.split("`")[1:2])
         if finding.line == 1 and not (named and named in line):
             return ""
-        if not line or "secret" in finding.code or _holds_secret(line[: 4 * _QUOTE_WIDTH]):
+        if not line or _holds_secret(line[: 4 * _QUOTE_WIDTH]):
             return ""
         # In a long line, start near what the message quotes.
         start = line.find(named)

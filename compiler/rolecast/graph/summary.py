@@ -31,6 +31,7 @@ def count(number: int, noun: str) -> str:
 
 def finding_lines(findings: Sequence[Finding], verbose: bool, style: Style = PLAIN) -> Iterator[str]:
     """Warnings, grouped by code, and then every error, where the eye ends up."""
+    secret = {finding[:2] for finding in findings if "secret" in finding.code}
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         groups[finding.code if finding.severity != ERROR else ""].append(finding)
@@ -40,7 +41,8 @@ def finding_lines(findings: Sequence[Finding], verbose: bool, style: Style = PLA
             place = style.paint(printable(f"{finding.path}:{finding.line}:"), "bold")
             said = f"{style.paint(finding.code, finding.severity)}: {printable(finding.message)}"
             yield f"{place} {said} {style.paint(f'[{finding.severity}]', finding.severity)}"
-            if (following is None or following[:2] != finding[:2]) and (quoted := style.quote(finding)):
+            is_last_here = following is None or following[:2] != finding[:2]
+            if is_last_here and finding[:2] not in secret and (quoted := style.quote(finding)):
                 yield style.paint(f"  {finding.line:>3} | {quoted}", "dim")
             if not code or following is None or following.fix != finding.fix:
                 yield f"  {style.paint('fix:', 'fix')} {printable(finding.fix)}"

@@ -22,7 +22,7 @@ def _notes(workflow: Data) -> str:
         workflow["after"] and f"after {' and '.join(workflow['after'])}",
         workflow["review"] and f"review loop {workflow['review']}",
         (back := _way_back(workflow)) and f"back to {back} on rejection (cap {workflow['loop_cap']})",
-        not workflow["enabled"] and "off by default",
+        "" if workflow["enabled"] else "off by default",
     )
     return "; ".join(filter(None, notes))
 

@@ -52,7 +52,9 @@ def _default_base(root: str) -> str:
     names = (
         git(root, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin") or ""
     ).split()
-    for name in (*_USUAL_BASES, "HEAD"):
+    # In a clone of a single branch, origin/HEAD is that branch and not the default one.
+    has_all = "*" in (git(root, "config", "remote.origin.fetch") or "")
+    for name in (*_USUAL_BASES, *["HEAD"] * has_all):
         for full, short in ((f"refs/remotes/origin/{name}", f"origin/{name}"), (f"refs/heads/{name}", name)):
             if full in names:
                 return short
@@ -74,7 +76,9 @@ def _fetch(root: str, name: str, is_shallow: bool) -> str:
         wanted = f"+{name}:refs/remotes/{remote}/{name}"
     else:
         wanted = f'"+refs/heads/*:refs/remotes/{remote}/*"'
-    return f"run `git fetch {'--unshallow ' * is_shallow}{remote} {wanted}`"
+    return f"run `git fetch {'--unshallow ' * is_shallow}{remote} {wanted}`" + (
+        "" if name else ", or pass --base"
+    )
 
 
 def commits_between(root: str, base: str, head: str) -> Range | None:

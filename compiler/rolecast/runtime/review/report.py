@@ -113,17 +113,26 @@ def _under_headings(text: str) -> list[tuple[str, str]]:
     return lines
 
 
-def _quality_delta(rounds: list[Loop]) -> list[str]:
+def quality_scores(rounds: list[Loop]) -> list[tuple[str, int, int | None]]:
+    """Each dimension's first score, and its final one once the last pass is in."""
     last = rounds[-1]
     first = next(loop for loop in rounds if rules.rubric(loop) == rules.rubric(last))["passes"][0]["scores"]
-    if len(last["passes"]) < rules.total_passes(last):
-        rows = [(name, f"{score}/10", "not scored", "") for name, score in first.items()]
-    else:
-        final = last["passes"][-1]["scores"]
-        rows = [
-            (name, f"{score}/10", f"{final[name]}/10", f"{final[name] - score:+d}")
-            for name, score in first.items()
-        ]
+    is_scored = len(last["passes"]) >= rules.total_passes(last)
+    return [
+        (name, score, last["passes"][-1]["scores"][name] if is_scored else None)
+        for name, score in first.items()
+    ]
+
+
+def _quality_delta(rounds: list[Loop]) -> list[str]:
+    rows = [
+        (
+            name,
+            f"{first}/10",
+            *(("not scored", "") if final is None else (f"{final}/10", f"{final - first:+d}")),
+        )
+        for name, first, final in quality_scores(rounds)
+    ]
     return logs.table(("Dimension", "Initial", "Final", "Delta"), rows)
 
 

@@ -1,0 +1,70 @@
+"""`--staged` judges git's index, whatever the work tree holds."""
+
+import pytest
+
+from support.compiler import SOURCE, sample
+from support.project import Project
+from support.validating import ROLE, found, small
+
+CHECK = ("export", "--check", "--staged")
+
+
+@pytest.fixture(params=[".", "apps/shop"])
+def shop(project, request):
+    project.git("init", "-q")
+    shop = sample(Project(project / request.param), export=["project", "package"])
+    shop.run("export", "build")
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "x")
+    return shop
+
+
+def test_new_outputs_must_be_staged_with_their_source(shop):
+    shop.run(*CHECK)
+    shop.source({"roles/new.md": ROLE}).run(*CHECK)
+    shop.run("export", "build")
+    shop.git("add", SOURCE)
+    shop.git("add", "-u")
+    shop.run("export", "--check")
+    assert "`git add`" in shop.run(*CHECK, expect=1).stdout
+    shop.git("add", "-A")
+    shop.run(*CHECK)
+
+
+def test_a_staged_deletion_or_edit_counts_though_the_work_tree_is_right(shop):
+    shop.git("rm", "-q", "--cached", f"{SOURCE}/roles/critic.md")
+    assert "source-deleted" in shop.run(*CHECK, expect=1).stdout
+    good = shop.read(f"{SOURCE}/roles/critic.md")
+    shop.source({"roles/critic.md": "---\nhosts: [clod]\n---\n"}).git("add", "-A")
+    shop.source({"roles/critic.md": good}).run("validate")
+    assert "2 | hosts: [clod]" in shop.run("validate", "--staged", expect=1).stdout
+
+
+def test_outputs_that_git_ignores_are_not_staged(project):
+    small(project, export=["project"]).write({".gitignore": ".claude/"}).run("export", "build")
+    project.commit()
+    assert project.json(*CHECK, expect=1)["drift"][0]["cause"] == "output-missing"
+
+
+def test_a_link_to_an_untracked_file_fails(project):
+    small(project).write({"README.md": "[x](x.txt)"}).commit()
+    project.write({"x.txt": ""}).run("validate", "docs")
+    assert found(project, "docs", "--staged") == [("README.md", 1, "broken-link")]
+
+
+@pytest.mark.parametrize("path", ["../kit", "kit"])
+def test_a_kit_beside_the_repository_or_in_a_submodule_is_found(project, path):
+    kit = Project(project.root.parent / "kit").write({"roles/theirs.md": ROLE})
+    kit.commit()
+    small(project, extends=[path]).commit()
+    if path == "kit":
+        project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", kit.root, "kit")
+    project.run("export", "build")
+    project.commit()
+    project.source({"roles/critic.md": "not staged"}).run(*CHECK)
+
+
+def test_it_says_what_is_missing(project):
+    assert small(project).json(*CHECK, expect=1)["error"]["code"] == "no-repository"
+    project.git("init", "-q")
+    assert project.json(*CHECK, expect=1)["error"]["code"] == "not-staged"

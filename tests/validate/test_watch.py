@@ -1,0 +1,99 @@
+"""`export build --watch` follows saves, and survives bad ones."""
+
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from support.compiler import SOURCE
+from support.validating import ROLE, small
+
+OUTPUT = ".claude/agents/critic.md"
+
+
+@pytest.fixture
+def until(project):
+    """Start watching. The function waits for a build that `holds` accepts."""
+    small(project, export=["project"])
+    command = [sys.executable, "-m", "rolecast", "export", "build", "--watch", "--json"]
+    lines = queue.Queue()
+    with subprocess.Popen(command, cwd=project.root, env=project.env(), stdout=subprocess.PIPE) as watcher:
+        reader = threading.Thread(target=lambda: [*map(lines.put, watcher.stdout)])
+        reader.start()
+
+        def until(holds):
+            while not holds(built := json.loads(lines.get(timeout=60))):
+                pass
+            return built
+
+        until.watcher = watcher
+        try:
+            until(lambda built: built["ok"])
+            yield until
+        finally:
+            watcher.kill()
+            reader.join()
+
+
+def save(path, text):
+    """As editors do: write beside it, and rename."""
+    path.with_name(".#new").write_text(text)
+    os.replace(path.with_name(".#new"), path)
+
+
+def wrote(path):
+    return lambda built: path in [change["path"] for change in built.get("changes", ())]
+
+
+def test_it_rebuilds_only_what_changed_and_survives_a_bad_source(project, until):
+    project.source({"roles/deep/other.md": ROLE})
+    until(lambda built: built["ok"] and not built["warnings"] and wrote(".claude/agents/other.md")(built))
+    before = project.tree(".claude")
+    save(project / SOURCE / "roles/critic.md", "---\nhosts: [clod]\n---\n")
+    assert until(lambda built: not built["ok"])["errors"][0]["code"] == "unknown-host"
+    assert project.tree(".claude") == before
+    save(project / SOURCE / "roles/critic.md", ROLE + "Be brief.\n")
+    assert until(wrote(OUTPUT))["tasks_run"] == 1
+    assert "Be brief." in project.read(OUTPUT)
+    project.run("export", "--check", "--deep")
+
+
+def test_it_follows_the_manifest_through_a_bad_save_to_another_folder(project, until):
+    save(project / "rolecast.yaml", "hosts: [")
+    until(lambda built: not built["ok"])
+    project.write({"kit/roles/moved.md": ROLE}).manifest(export=["project"], source="kit")
+    until(wrote(".claude/agents/moved.md"))
+    project.write({"kit/roles/later.md": ROLE})
+    until(wrote(".claude/agents/later.md"))
+
+
+def test_it_follows_a_source_folder_that_is_made_anew(project, until):
+    shutil.rmtree(project / SOURCE)
+    until(wrote(OUTPUT))
+    for name in ("one", "two"):
+        project.source({f"roles/{name}.md": ROLE})
+        until(wrote(f".claude/agents/{name}.md"))
+
+
+def test_it_keeps_a_hand_edit(project, until):
+    project.write({OUTPUT: "mine"})
+    save(project / SOURCE / "roles/critic.md", ROLE + "More.\n")
+    assert until(lambda built: not built["ok"])["refused"][0]["path"] == OUTPUT
+    assert project.read(OUTPUT) == "mine"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGINT to send")
+def test_ctrl_c_stops_it(until):
+    until.watcher.send_signal(signal.SIGINT)
+    assert until.watcher.wait(60) == 130
+
+
+@pytest.mark.parametrize("flags", [["build", "--force"], ["--check"], ["build", "--host", "codex"]])
+def test_what_it_cannot_go_with(project, flags):
+    small(project).run("export", "--watch", *flags, expect=2)
