@@ -139,3 +139,16 @@ def test_what_a_host_loads_and_import_does_not_read_is_named(project):
         ".opencode/plugins/mine.js",
     }
     assert {path: project.read(path) for path in files} == files
+
+
+def test_an_early_change_is_not_read_over_a_changed_source_and_names_a_source_that_it_outdates(project):
+    project.write({"AGENTS.md": "All.\n", "CLAUDE.md": "One.\n", "GEMINI.md": "Two.\n"}).run("init")
+    project.write({"CLAUDE.md": "All.\n", "GEMINI.md": "Three.\n"}).source(
+        {"instructions.gemini.md": "Four.\n"}
+    )
+    findings = project.json("import")["warnings"]
+    assert (codes(findings, "instructions.claude.md"), codes(findings, "GEMINI.md")) == (
+        {"superseded"},
+        {"edited-twice"},
+    )
+    assert sources(project)["instructions.gemini.md"] == "Four.\n"

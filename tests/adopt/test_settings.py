@@ -248,3 +248,12 @@ def test_a_hook_that_two_hosts_were_given_by_hand_runs_once_on_each(project):
     )
     adopt(project.write(files))
     assert {path: project.read(path) for path in files} == files
+
+
+def test_a_server_that_changes_before_the_first_build_keeps_the_change(project):
+    project.write(as_files({".mcp.json": {"mcpServers": {"db": {"command": "old"}}}})).run("init")
+    changed = as_files({".mcp.json": {"mcpServers": {"db": {"command": "new"}}}})
+    project.write(changed).run("export", "build", expect=1)
+    project.run("import", ".mcp.json")
+    settle(project)
+    assert project.read(".mcp.json") == changed[".mcp.json"]

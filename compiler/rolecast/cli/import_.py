@@ -6,7 +6,7 @@ import os
 from rolecast.cli.adoption import add_flags, described, lines_of
 from rolecast.cli.reply import Parser, Reply
 from rolecast.graph.adopt import open_tree, plan_import
-from rolecast.graph.adopting.edited import hand_edits, started_over
+from rolecast.graph.adopting.edited import hand_edits, started_over, superseded
 from rolecast.graph.adopting.gathering import gather
 from rolecast.graph.adopting.source_files import LocalSource
 from rolecast.graph.adopting.staging import write_together
@@ -36,10 +36,11 @@ def _import(root: str, args: argparse.Namespace) -> Reply:
     project = open_project(root)
     walk = Walk(project)
     paths = [os.path.realpath(path) for path in args.paths]
-    lock, sources, findings = started_over(root, project.manifest, project.lock, walk.library.sources, paths)
+    start = started_over(root, project.manifest, project.lock, walk.library.sources, paths)
+    lock, sources = start.lock, [one for one in walk.library.sources if one.path not in start.forgotten]
     local = LocalSource(root, project.manifest, sources)
     tree = open_tree(root, project.manifest, lock, bool(project.sources))
-    tree.findings += findings
+    tree.findings += start.findings
     if paths:
         from rolecast.graph.adopting.named_paths import plan_paths
 
@@ -47,6 +48,7 @@ def _import(root: str, args: argparse.Namespace) -> Reply:
     else:
         tree.findings += hand_edits(root, lock)
         adoption = plan_import(tree, gather(tree), local, lock)
+    adoption.findings.extend(superseded(start, adoption.files))
     if not args.dry_run:
         write_together(root, adoption.files)
     lines = lines_of(adoption, project.manifest, args)

@@ -79,8 +79,8 @@ def plan_import(tree: Tree, gathered: Gathered, local: LocalSource, lock: Lock) 
     tree.findings += _unlisted(founds, hosts)
     files = dict(local.changed)
     if fresh := [_origin(one, found, local) for one in imported for found in one.found]:
-        replaced = {origin.path for origin in fresh if origin.kind not in ("hook", "mcp", "permissions")}
-        kept = (origin for origin in origins if origin.path not in replaced)
+        replaced = {(one.path, one.source) for one in fresh if one.kind not in ("hook", "mcp", "permissions")}
+        kept = (origin for origin in origins if (origin.path, origin.source) not in replaced)
         files[ORIGINS] = File(ORIGINS, origins_bytes([*kept, *fresh]))
     if taken := list(filter(is_wanted, founds)):
         files[LOCK] = lock_file(lock._replace(adopted=adopted_entries(lock, taken)))
@@ -131,12 +131,8 @@ def _items(
             continue
         elif (draft.hosts, draft.blocks) != (item.hosts, item.blocks) and local.has(source):
             hosts = {"hosts": list(draft.hosts)} if draft.hosts != item.hosts else {}
-            local.set_keys(
-                source,
-                local.keys(source)
-                | hosts
-                | {host: block for host, block in draft.blocks.items() if block != item.blocks.get(host)},
-            )
+            blocks = {host: block for host, block in draft.blocks.items() if block != item.blocks.get(host)}
+            local.set_keys(source, local.keys(source) | hosts | blocks)
         if draft.found:
             yield Imported(draft.kind, source, draft.found, int(is_new))
 

@@ -68,16 +68,10 @@ def _with_peer(peer: Peer, drafts: Iterable[Draft]) -> list[Draft]:
     }
     for draft in drafts:
         index = texts.get(re.sub(peer.preamble, "", draft.body, count=1).strip())
-        source = None if index is None else sources[index]
-        if (
-            index is None
-            or source is None
-            or draft.assets != source.assets
-            or draft.kind in ("role", "workflow")
-        ):
+        if index is None or draft.assets != sources[index].assets or draft.kind in ("role", "workflow"):
             others.append(draft)
         else:
-            sources[index] = source._replace(found=(*source.found, *draft.found))
+            sources[index] = sources[index]._replace(found=(*sources[index].found, *draft.found))
     return [*sources, *others]
 
 

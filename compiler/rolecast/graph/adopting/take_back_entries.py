@@ -10,6 +10,7 @@ from rolecast.graph.adopting.source_files import LocalSource
 from rolecast.graph.adopting.take_back import compiled_now, editable, refusal
 from rolecast.graph.walk import Task, Walk
 from rolecast.merge.claims import ABSENT, claim_on, value_at
+from rolecast.merge.formats import load
 from rolecast.read.hosts import overlay
 from rolecast.read.importing.credentials import holds_secret
 from rolecast.read.importing.drafts import Found
@@ -23,7 +24,7 @@ from rolecast.render.permission_rules import DECISIONS
 
 def take_back_entries(path: str, tree: Tree, task: Task, walk: Walk, local: LocalSource) -> list[Found]:
     """The entries that Rolecast owns from now on. What the user added is left to an ordinary import."""
-    data, record = tree.ours.load_settings(path, tree.blob(path).content), task.record
+    data, record = load(path, tree.blob(path).content), task.record
     assert record is not None
     entries = [
         one for one in walk.compile(task).shared.get(path, ()) if isinstance(one, Entry) and not one.default

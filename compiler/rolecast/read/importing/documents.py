@@ -10,6 +10,7 @@ from rolecast.base.globs import split_commas
 from rolecast.base.limits import ASSET_BYTES
 from rolecast.base.model import Data
 from rolecast.base.names import slug
+from rolecast.merge.formats import load
 from rolecast.read.frontmatter import parse_document
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Draft
@@ -87,7 +88,7 @@ def read_document(tree: Tree, place: Place, path: str, servers: Collection[str])
 def _toml_draft(tree: Tree, place: Place, name: str, path: str) -> Draft:
     blob, key = tree.blob(path), place.spec["body_key"]
     text = tree.text(path, blob)
-    keys = _given(tree.ours.load_settings(path, text.encode()))
+    keys = _given(load(path, text.encode()))
     if not isinstance(keys.get(key), str):
         message = f"it has no `{key}`, so {place.host.title} does not load it either"
         raise FindingError(path, 1, "missing-key", message, "add it, then run `rolecast import`")

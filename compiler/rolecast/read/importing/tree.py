@@ -13,6 +13,7 @@ from rolecast.base.limits import DOCUMENT_BYTES
 from rolecast.base.listing import project_files
 from rolecast.base.outputs import Entry
 from rolecast.base.project import MANIFEST, is_inside
+from rolecast.merge.formats import load
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Found
 from rolecast.read.scan import LITTER
@@ -23,7 +24,7 @@ _LINK_DEPTH = 4
 
 
 class Ownership(Protocol):
-    """What Rolecast wrote, and the formats that it shares with the user. Both belong to higher layers."""
+    """What Rolecast wrote, which only the graph knows."""
 
     def owns(self, path: str) -> bool: ...
 
@@ -36,8 +37,6 @@ class Ownership(Protocol):
     def users_part(self, path: str, content: bytes) -> bytes: ...
 
     def without_note(self, text: str) -> str | None: ...
-
-    def load_settings(self, path: str, content: bytes) -> dict[str, Any]: ...
 
 
 class Tree:
@@ -122,9 +121,7 @@ class Tree:
     def settings(self, path: str) -> dict[str, Any]:
         """The data of a JSON, JSONC or TOML file; none if it is missing, ignored or broken."""
         if path not in self._settings:
-            loaded = self.attempt(
-                lambda: self.ours.load_settings(path, self.blob(path).content), self.has(path)
-            )
+            loaded = self.attempt(lambda: load(path, self.blob(path).content), self.has(path))
             self._settings[path] = next(loaded, {})
         return self._settings[path]
 
