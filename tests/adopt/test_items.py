@@ -168,14 +168,14 @@ def test_keys_that_source_uses_otherwise_go_to_the_hosts_block(project):
     assert {path: document(project, path) for path in files} == before
 
 
-def test_an_ignored_file_in_a_skill_stays_out(project):
-    files = {
-        ".claude/skills/tidy/SKILL.md": SKILL,
-        ".claude/skills/tidy/.env": "A=b\n",
-        ".gitignore": ".env\n",
-    }
-    adopt(project.write(files), "codex")
-    assert holding(project, "A=b") == [".claude/skills/tidy/.env"]
+@pytest.mark.parametrize("name", ["ignored.txt", ".env", ".env.production"])
+def test_an_ignored_or_personal_file_in_a_skill_stays_out(project, name):
+    path = f".claude/skills/tidy/{name}"
+    adopt(
+        project.write({".claude/skills/tidy/SKILL.md": SKILL, path: "A=b\n", ".gitignore": "*.txt\n"}),
+        "codex",
+    )
+    assert holding(project, "A=b") == [path]
     assert list(sources(project)) == ["skills/tidy/SKILL.md"]
 
 

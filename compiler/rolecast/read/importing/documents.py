@@ -25,6 +25,7 @@ _NOT_AN_ITEM = re.compile(r"(.*/)?(\..*|README\.md|.*\.local\.\w+)", re.IGNORECA
 _TOML_COMMENT = re.compile(
     r'''"""(?:\\.|.)*?"""+|\'\'\'.*?\'\'\'+|"(?:\\.|[^"])*"|\'[^\']*\'|(#[^\n]*)''', re.DOTALL
 )
+_PERSONAL = re.compile(r"/\.env(?:\.(?!example|sample|template|dist)[\w.]+)?$")
 _SKILL = "/skill.md"
 
 
@@ -215,6 +216,11 @@ def _read_skill(tree: Tree, files: Sequence[str]) -> Draft:
     draft = markdown_draft(tree, "skill", folder.rpartition("/")[2], files[0])
     assets, found = {}, list(draft.found)
     for path in files[1:]:
+        if _PERSONAL.search(path):
+            tree.leave(
+                path, "it may hold one person's secrets", "have the skill read its environment instead"
+            )
+            continue
         try:
             blob = assets[path[len(folder) + 1 :]] = tree.blob(path, ASSET_BYTES)
         except FileNotFoundError:

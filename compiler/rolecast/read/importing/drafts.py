@@ -69,6 +69,7 @@ def source_name(draft: Draft, variant: str = "") -> str:
     if draft.kind == "hook":
         return f"{folder}/{draft.name}.yaml"
     if draft.kind in ("role", "skill"):
-        stem = f"{folder}/{variant}/{draft.name}" if variant else f"{folder}/{draft.name}"
+        # A skill may have a host's name, and would take another below it for its own files.
+        stem = f"{folder}/only-{variant}/{draft.name}" if variant else f"{folder}/{draft.name}"
         return stem + ("/SKILL.md" if draft.kind == "skill" else ".md")
     return f"{folder}/{draft.name}.{variant}.md" if variant else f"{folder}/{draft.name}.md"
