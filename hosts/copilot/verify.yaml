@@ -6,7 +6,7 @@ env:
   COPILOT_PROVIDER_BASE_URL: "{{ url }}/v1"
   COPILOT_PROVIDER_API_KEY: dummy
   COPILOT_MODEL: scripted
-  COPILOT_PROVIDER_MAX_PROMPT_TOKENS: 200000
+  COPILOT_PROVIDER_MAX_PROMPT_TOKENS: 1000000
   # In place of --trust-folder, which works neither in a subdirectory nor with --continue.
   GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true"
   GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: "true"
@@ -30,7 +30,7 @@ actions:
   finish: []
   compact:
     - {tool: bash, input: {command: "true", description: run}}
-    - {tool: bash, input: {command: "true", description: run}, tokens: 199000}
+    - {tool: bash, input: {command: "true", description: run}, tokens: 999000}
 built_in_role: general-purpose
 
 listings:
@@ -48,6 +48,7 @@ listings:
     run: [skill, list, --json]
     entry: '"name": "(?P<name>.*)",\s*"description": "(?P<description>[^"\\]*)'
 entry_overhead: {role: 20}
+always_loaded_globs: ["**", "**/*"]
 mcp_tool: "^{{ server }}-"
 
 forms:

@@ -3,7 +3,7 @@
 import pytest
 
 from rolecast.read.hosts import load_host
-from rolecast.render.workflows import command_name, invocation
+from rolecast.render.workflows import command_name
 from support.hosts import HOSTS, RealHost, delegate, host_bin, on_hosts, read, shell, skill, write
 from support.project import REPOSITORY, Project
 from support.sample_kit import ALL_HOSTS, SOURCES, build_sample
@@ -26,7 +26,7 @@ def type_workflow(real, workflow):
     return (
         real.run(skill(name))
         if real.id == "copilot"
-        else real.run(prompt=f"{invocation(workflow, host)} now")
+        else real.run(prompt=f"{host.spec['workflows']['invoke'].format(name=name)} now")
     )
 
 

@@ -43,3 +43,9 @@ def test_the_support_table_is_current():
     page = (REPOSITORY / "docs/hosts.md").read_text("utf-8")
     table = re.search(r"<!-- rolecast:fact support-table -->\n(.*)<!-- /rolecast:fact -->", page, re.DOTALL)
     assert table[1] == support_table(), "paste the output of `python -m rolecast.verify.support`"
+
+
+def test_a_catch_all_rule_costs_tokens_where_the_host_always_sends_it(project):
+    rule = "---\ndescription: d\npaths: ['**/*']\n---\n" + "y" * 399 + "\n"
+    project.manifest(["claude", "copilot"]).source({"rules/all.md": rule})
+    assert [report["costs"][0]["tokens"] for report in project.json("report")["hosts"]] == [0, 100]

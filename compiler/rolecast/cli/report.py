@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from rolecast.base.model import Data
 from rolecast.cli.columns import columns
 from rolecast.cli.reply import Parser, Reply
+from rolecast.cli.report_page import add_page_flags, write_page
 from rolecast.read.hosts import host_ids
 from rolecast.verify.checks import KINDS
 from rolecast.verify.report import Cost, HostReport, report_project
 from rolecast.verify.support import EMULATED, LOST, NATIVE
 
-EXAMPLE = "rolecast report\nrolecast report --host codex --json"
+EXAMPLE = "rolecast report\nrolecast report --host codex --json\nrolecast report --html report.html"
 LEVELS = (NATIVE, EMULATED, LOST)
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--host", action="append", choices=host_ids(), help="only this host; may be repeated")
     parser.add_argument("--verbose", action="store_true", help="list every loss, not one of each kind")
+    add_page_flags(parser)
 
 
 def _kind_rows(report: HostReport) -> Iterator[list[str]]:
@@ -62,5 +64,7 @@ def as_data(report: HostReport) -> Data:
 
 def run(args: argparse.Namespace) -> Reply:
     reports = report_project(args.host or ())
+    if args.html is not None:
+        return write_page(reports, args)
     text = "\n\n".join(_text(report, args.verbose) for report in reports)
     return Reply({"hosts": [as_data(report) for report in reports]}, text or "No listed host has an output.")

@@ -29,7 +29,7 @@ from rolecast.verify.support import (
     shell_prefix_support,
     tool_list_support,
 )
-from rolecast.verify.texts import texts_of
+from rolecast.verify.texts import is_always_loaded, texts_of
 
 CHARACTERS_PER_TOKEN = 4
 _HOOK_LOST = ("hook-dropped", "hook-tool-unseen")
@@ -115,7 +115,7 @@ def _cost(part: str, size: int, unit: str, budget: int | None = None) -> Cost:
 
 def _instruction_bytes(rendered: Rendered, host: Host) -> int:
     texts = list(texts_of(rendered, host))
-    always = [rendered.body_of(text.item, host) for text in texts if scope_of(text.item) == "always"]
+    always = [rendered.body_of(text.item, host) for text in texts if is_always_loaded(text, host)]
     sections = (output.text for output in rendered.outputs if isinstance(output, Section))
     guides = {f"{posixpath.dirname(text.guide)}/" for text in texts if text.guide}
     lines = {

@@ -48,6 +48,12 @@ def texts_of(rendered: Rendered, host: Host) -> Iterator[Text]:
             yield Text(item, _lines(body), "", trigger)
 
 
+def is_always_loaded(text: Text, host: Host) -> bool:
+    catch_alls = set(host.parts.get("verify", {}).get("always_loaded_globs", ()))
+    inlined = not text.guide and bool(catch_alls.intersection(text.item.fields.get("paths", ())))
+    return inlined or scope_of(text.item) == "always"
+
+
 def text_moves(texts: Sequence[Text], top: Path) -> Iterator[Action]:
     for path in dict.fromkeys(text.trigger for text in texts if text.trigger):
         plant(top, path, "sample")
@@ -85,7 +91,8 @@ def check_texts(
         if text.guide:
             return _listing(text.guide, turns[0].told, output)
         unique = Counter({line: count for line, count in text.lines.items() if owners[line] == 1})
-        own, scope = unique or text.lines, scope_of(text.item)
+        own = unique or text.lines
+        scope = "always" if is_always_loaded(text, host) else scope_of(text.item)
         if not own or (scope != "always" and not text.trigger):
             return UNCHECKED, "nothing here would bring it in" if own else "it has no line to look for"
         if scope == "always":
