@@ -238,6 +238,15 @@ def test_a_link_out_of_the_project_or_in_a_circle_is_not_followed(project):
     assert list(sources(project)) == ["roles/a.md", "skills/tidy/SKILL.md"]
 
 
+@pytest.mark.parametrize("empty", ["", '""'])
+def test_an_empty_tools_key_gives_no_tools(project, empty):
+    adopt(project.write({".claude/agents/a.md": agent("a", tools=empty)}), "gemini")
+    assert [document(project, f".{host}/agents/a.md")[0]["tools"] for host in ("claude", "gemini")] == [
+        [],
+        [],
+    ]
+
+
 def test_comments_reach_the_source(project):
     project.write(
         {

@@ -115,6 +115,8 @@ def _texts(keys: Data, *names: str) -> dict[str, Any]:
 
 
 def _role(draft: Draft, place: Place, servers: Collection[str], findings: list[Finding]) -> Draft:
+    if "tools" in draft.typed and place.spec["tools"]["style"] in ("comma", "list"):
+        draft = draft._replace(native={"tools": [], **draft.native})  # an empty value gives no tools, not all
     keys, host = draft.native, place.host
     file_name = draft.name if place.spec.get("named_by_file") else draft.name.rpartition("/")[2]
     name = slug(str(_value(keys, "name") or file_name))
