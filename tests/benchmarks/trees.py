@@ -36,7 +36,7 @@ PATHS = {  # role, command, skill
 FIXED = {
     "rolecast/rolecast.yaml": "version: 1\nhosts: [claude, codex, gemini, cursor]\nexport: [project]\n",
     "rolecast/.rolecast/source/instructions.md": RULE,
-    "rolecast/dodo.py": "from rolecast.graph.dodo import *\n",
+    "rolecast/dodo.py": "from rolecast.dodo import *\n",
     "ruler/.ruler/AGENTS.md": RULE,
     "ruler/.ruler/ruler.toml": 'default_agents = ["claude", "codex", "gemini-cli", "cursor"]\n'
     "[agents]\nenabled = true\n[gitignore]\nenabled = false\n[backup]\nenabled = false\n",

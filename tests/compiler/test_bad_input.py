@@ -28,6 +28,7 @@ FAULTS = {
     "unknown host": ("roles/x.md", "---\nhosts: [clod]\n---\n", 2, "unknown-host"),
     "block is no mapping": ("roles/x.md", "---\nclaude: yes\n---\n", 2, "wrong-type"),
     "name is a path": ("roles/x.md", "---\nname: ../../x\n---\n", 2, "invalid-name"),
+    "file outside": ("roles/x.md", "---\nclaude: {file: ../../x.md}\n---\n", 2, "invalid-name"),
     "directory outside": ("rules/x.md", "---\ndirectory: ../x\n---\n", 2, "outside-project"),
     "two scopes": ("rules/x.md", "---\npaths: a\nmanual: true\n---\n", 3, "two-scopes"),
     "glob bomb": ("rules/x.md", f"---\npaths: '{'{a,b}' * 40}'\n---\n", 2, "too-large"),

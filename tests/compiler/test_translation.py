@@ -144,3 +144,8 @@ def test_a_skills_name_is_mended_for_a_host_that_needs_it(project):
     answer = build(project, {"skills/My Skill/SKILL.md": "---\ndescription: d\n---\n"}, ["claude", "cursor"])
     assert output(project, "cursor", ".cursor/skills/my-skill/SKILL.md")[0]["name"] == "my-skill"
     assert hosts_warned(answer, "name-changed") == ["cursor"]
+
+
+def test_a_block_can_name_an_agents_file(project):
+    build(project, {"roles/a.md": "---\ndescription: d\nclaude: {file: team/lead.md}\n---\nx\n"}, ["claude"])
+    assert output(project, "claude", ".claude/agents/team/lead.md")[0] == {"name": "a", "description": "d"}

@@ -1,7 +1,6 @@
 """Run stale tasks through doit, with the lock as its state."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from rolecast.base.project import LOCK
 from rolecast.graph.walk import Task, Walk
@@ -43,32 +42,7 @@ def run_stale(walk: Walk) -> None:
     """Compile in memory. doit takes 50 ms to import, so it is left alone when nothing is stale."""
     if not walk.stale():
         return
-    from doit.action import BaseAction
-    from doit.control import TaskControl
-    from doit.dependency import Dependency
-    from doit.reporter import ZeroReporter
-    from doit.runner import Runner
-    from doit.task import Task as DoitTask
+    from rolecast.graph.doit_actions import run_actions
 
-    class Call(BaseAction):  # type: ignore[misc]
-        """doit's own action inspects its function and swaps the streams, which outweighs a compile."""
-
-        result = out = err = None
-
-        def __init__(self, function: Callable[[], None]) -> None:
-            self.function = function
-            self.values: dict[str, Any] = {}
-
-        def execute(self, *_: object) -> None:
-            self.function()
-
-    stale = [
-        DoitTask(f"compile:{name}", [Call(compile_action(walk, tasks))], uptodate=[False])
-        for name, tasks in compile_tasks(walk)
-        if any(map(walk.cause, tasks))
-    ]
-    control = TaskControl(stale)
-    control.process(None)
-    Runner(Dependency(LockBackend, LockBackend.name), ZeroReporter(None, {})).run_all(
-        control.task_dispatcher()
-    )
+    stale = ((name, tasks) for name, tasks in compile_tasks(walk) if any(map(walk.cause, tasks)))
+    run_actions({f"compile:{name}": compile_action(walk, tasks) for name, tasks in stale})

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rolecast.base.findings import Finding
+from rolecast.base.findings import ERROR, Finding
 from rolecast.base.model import CAPABILITIES, Data, Host, Item, Manifest, is_read_only
+from rolecast.base.names import leaves_folder
 from rolecast.base.outputs import File, Output, Step
 from rolecast.read.schema import schema_of
 from rolecast.read.tools import capability_of, tier_of
@@ -44,6 +45,12 @@ def render_role(item: Item, host: Host, manifest: Manifest) -> Iterator[Output]:
         body = fields["description"]  # a TOML role with an empty prompt is dropped
     fields |= unknown_fields(item, spec)
     block = dict(item.blocks.get(host.id, {}))
+    file = str(block.pop("file", None) or item.id + spec["suffix"])
+    if leaves_folder(file) or not file.endswith("." + spec["suffix"].rpartition(".")[2]):
+        fix = f"name a `{spec['suffix']}` file below {spec['folder']}"
+        findings.append(
+            item.finding(f"{host.id}.file", "invalid-name", f"`{file}` is no agent's file", fix, ERROR)
+        )
     for key in [key for key in block if key not in spec.get("keys", block)]:
         del block[key]
         message = f"{host.title} would drop an agent with the key `{key}`, so the key is left out"
@@ -52,7 +59,8 @@ def render_role(item: Item, host: Host, manifest: Manifest) -> Iterator[Output]:
     if item.id in spec.get("built_in", ()):
         message = f"`{item.id}` replaces a built-in agent of {host.title}"
         findings.append(item.finding("name", "shadows-built-in", message, "rename the role", host=host.id))
-    path = f"{spec['folder']}/{item.id}{spec['suffix']}"
+    # A plugin names its agents by their files.
+    path = f"{spec['folder']}/{item.id + spec['suffix'] if 'manifests' in host.spec else file}"
     yield File(path, native_file(spec, fields, block, body, item.path))
     yield from findings
     if step := spec.get("step"):
