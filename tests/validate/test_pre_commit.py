@@ -9,7 +9,7 @@ from support.project import REPOSITORY
 from support.validating import ROLE, pip_settings, published, small
 
 CONFIG = ".pre-commit-config.yaml"
-THEIRS = "repo: local\n  hooks:\n  - id: mine  # keep\n    name: mine\n    language: fail\n    entry: |\n      no\n"
+THEIRS = "repo: local\n  hooks:\n  - id: mine  # keep\n    name: mine\n    entry: |\n      no\n"
 
 
 def committer(project, env):

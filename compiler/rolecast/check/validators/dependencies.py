@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
@@ -44,14 +43,26 @@ def _go_modules(text: str) -> Iterator[str]:
         yield from (line.split()[0] for line in direct if line.strip() and not line.strip().startswith("//"))
 
 
+def _from_toml(text: str) -> Iterator[str]:
+    import tomllib
+
+    return _declared(tomllib.loads(text))
+
+
 _READERS: dict[str, Callable[[str], Iterable[str]]] = {
-    r"(package|composer)\.json": lambda text: _declared(json.loads(text)),
-    r"(pyproject|Cargo)\.toml|Pipfile": lambda text: _declared(tomllib.loads(text)),
-    r"(requirements/[^/]+|[^/]*requirements[^/]*)\.(txt|in)": lambda text: _requirements(text.split("\n")),
-    r"go\.mod": _go_modules,
-    r"Gemfile": lambda text: re.findall(r"""^\s*gem[ (]+["']([^"']+)""", text, re.MULTILINE),
+    "package.json composer.json": lambda text: _declared(json.loads(text)),
+    "pyproject.toml Cargo.toml Pipfile": _from_toml,
+    "*requirements*.txt *requirements*.in requirements/*.txt": lambda text: _requirements(text.split("\n")),
+    "go.mod": _go_modules,
+    "Gemfile": lambda text: re.findall(r"""^\s*gem[ (]+["']([^"']+)""", text, re.MULTILINE),
 }
-DECLARING_FILE = re.compile(rf"(?:.*/)?(?:{'|'.join(_READERS)})")
+DECLARING_FILES = [f"**/{glob}" for globs in _READERS for glob in globs.split()]
+
+
+def _names_in(path: str, text: str) -> Iterator[str]:
+    for globs, read in _READERS.items():
+        if any(fnmatchcase(f"/{path}", f"*/{glob}") for glob in globs.split()):
+            yield from read(text)
 
 
 def _normal(name: str) -> str:
@@ -59,9 +70,8 @@ def _normal(name: str) -> str:
 
 
 def dependency_findings(path: str, text: str, forbidden: Sequence[str]) -> Iterator[Finding]:
-    reader = next(read for pattern, read in _READERS.items() if re.fullmatch(f"(?:.*/)?(?:{pattern})", path))
     try:
-        names = set(reader(text))
+        names = set(_names_in(path, text))
     except (ValueError, RecursionError) as error:
         message = f"its dependencies cannot be read: {error}"
         yield Finding(path, getattr(error, "lineno", 1), "unreadable", message, "mend its syntax", ERROR)

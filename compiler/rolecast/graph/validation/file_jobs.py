@@ -7,8 +7,9 @@ from rolecast.base.files import write_atomic
 from rolecast.base.findings import ERROR, Finding, FindingError, has_errors
 from rolecast.base.hashing import hash_bytes
 from rolecast.base.project import MANIFEST
+from rolecast.check.validators.dependencies import DECLARING_FILES, dependency_findings
 from rolecast.graph.summary import count
-from rolecast.graph.validation.survey import MARKDOWN, Job, Survey, matcher
+from rolecast.graph.validation.survey import MARKDOWN, Job, Survey
 from rolecast.read.text import clean, decode
 
 
@@ -98,12 +99,9 @@ def runtime_job(survey: Survey) -> Job | str:
     globs, packages = settings.get("forbidden_paths", ()), settings.get("forbidden_dependencies", ())
     if not globs and not packages:
         return f"{MANIFEST} forbids nothing under `validate.runtime`"
-    from rolecast.check.validators.dependencies import DECLARING_FILE, dependency_findings
-
-    present = survey.files(matcher(globs)) if globs else []
+    present = survey.matching(globs) if globs else []
     declaring = {
-        path: survey.read(path) or b""
-        for path in (survey.files(DECLARING_FILE.fullmatch) if packages else ())
+        path: survey.read(path) or b"" for path in (survey.matching(DECLARING_FILES) if packages else ())
     }
 
     def run() -> Iterator[Finding]:

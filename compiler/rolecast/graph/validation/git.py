@@ -11,8 +11,8 @@ _USUAL_BASES = ("develop", "main", "master")
 
 class Range(NamedTuple):
     base: str  # as it is named
-    fork: str  # the commit at which the head left it
-    head: str
+    start: str  # the base's commit
+    end: str  # the head's
     commits: list[tuple[str, str]]  # hashes and messages, oldest first, without merges
 
 
@@ -52,13 +52,13 @@ def _default_base(root: str) -> str:
     names = (
         git(root, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin") or ""
     ).split()
-    # In a clone of a single branch, origin/HEAD is that branch and not the default one.
-    has_all = "*" in (git(root, "config", "remote.origin.fetch") or "")
-    for name in (*_USUAL_BASES, *["HEAD"] * has_all):
+    for name in _USUAL_BASES:
         for full, short in ((f"refs/remotes/origin/{name}", f"origin/{name}"), (f"refs/heads/{name}", name)):
             if full in names:
                 return short
-    return ""
+    # In a clone of a single branch, origin/HEAD is that branch and not the default one.
+    has_all = "*" in (git(root, "config", "remote.origin.fetch") or "")
+    return "origin/HEAD" if has_all and "refs/remotes/origin/HEAD" in names else ""
 
 
 def _fetch(root: str, name: str, is_shallow: bool) -> str:
@@ -83,10 +83,12 @@ def _fetch(root: str, name: str, is_shallow: bool) -> str:
 
 def commits_between(root: str, base: str, head: str) -> Range | None:
     """None where there is nothing to compare with. Raises RolecastError, whose fix says what to fetch."""
-    if not head and not _commit(root, "HEAD"):
-        return None
+    state = git(root, "rev-parse", "--is-shallow-repository", "--quiet", "--verify", "HEAD")
+    if not state and not head:
+        return None  # there is no commit yet
+    shallow, _, current = (state or "").partition("\n")
+    is_shallow = shallow == "true"
     base = base or _default_base(root)
-    is_shallow = git(root, "rev-parse", "--is-shallow-repository") == "true"
     if not base and not git(root, "remote"):
         return None
 
@@ -96,28 +98,15 @@ def commits_between(root: str, base: str, head: str) -> Range | None:
     def found(name: str) -> str:
         if commit := name and (_commit(root, name) or _commit(root, f"origin/{name}")):
             return commit
-        raise lacking(
-            f"this clone does not have {f'`{name}`' if name else 'the branch to compare with'}", name
-        )
+        wanted = f"`{name}`" if name else "the branch to compare with"
+        raise lacking(f"this clone does not have {wanted}", name)
 
-    start, end = found(base), found(head or "HEAD")
-    fork = git(root, "merge-base", start, end)
-    log = git(
-        root,
-        "log",
-        "-z",
-        "--reverse",
-        "--no-show-signature",
-        "--encoding=UTF-8",
-        "--format=%H %P%n%B",
-        end,
-        f"^{start}",
-        "--",
-        required=True,
-    )
+    start, end = found(base), found(head) if head else current
+    form = ("-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H %P%n%B")
+    log = git(root, "log", *form, end, f"^{start}", "--", required=True)
     entries = [entry.partition("\n") for entry in (log or "").split("\0") if entry]
     # Where a shallow clone is cut off, a commit shows no parent.
-    if is_shallow and (not fork or any(len(hashes.split()) == 1 for hashes, _, _ in entries)):
+    if is_shallow and any(len(hashes.split()) == 1 for hashes, _, _ in entries):
         raise lacking(f"this clone is too shallow to list the commits since `{base}`", base)
     plain = [(hashes.split()[0], text.strip()) for hashes, _, text in entries if len(hashes.split()) < 3]
-    return Range(base, fork or start, end, plain)
+    return Range(base, start, end, plain)

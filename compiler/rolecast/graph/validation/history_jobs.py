@@ -100,6 +100,7 @@ def _unlisted(survey: Survey, path: str) -> list[str]:
     def at(commit: str) -> str:
         return git(survey.checkout, "cat-file", "blob", f"{commit}:./{path}") or ""
 
-    now = at(found.head) if survey.request.head else (survey.read(path) or b"").decode(errors="replace")
-    gained = set(map(str.strip, now.split("\n"))).difference(map(str.strip, at(found.fork).split("\n")))
+    fork = git(survey.checkout, "merge-base", found.start, found.end) or found.start
+    now = at(found.end) if survey.request.head else (survey.read(path) or b"").decode(errors="replace")
+    gained = set(map(str.strip, now.split("\n"))).difference(map(str.strip, at(fork).split("\n")))
     return [] if any(line.strip("\ufeff-* ") and "#" not in line[:2] for line in gained) else notable

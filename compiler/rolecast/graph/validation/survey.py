@@ -1,16 +1,19 @@
 """What the validators read of a project, each thing at most once."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from rolecast.base.disk import read_blob
 from rolecast.base.findings import Finding
+from rolecast.base.hashing import hash_data
 from rolecast.base.limits import DOCUMENT_BYTES
 from rolecast.base.model import EMPTY, Data
-from rolecast.base.project import find_upwards
+from rolecast.base.project import find_upwards, state_root
 from rolecast.graph.project import Project
+from rolecast.graph.validation import cache
 from rolecast.graph.validation.compiler_findings import compiler_findings, sources_key
 from rolecast.read.text import clean
 
@@ -52,7 +55,7 @@ class Survey:
     def __init__(self, project: Project, checkout: str, request: Request) -> None:
         """`checkout` is the project's folder in the work tree. `project` may be a copy of what is staged."""
         self.project, self.checkout, self.request = project, checkout, request
-        self.state = os.path.join(checkout, ".rolecast", "state")
+        self.state = state_root(checkout)
         self.looked: dict[str, str | None] = {}
         self._pages: dict[tuple[str, ...], dict[str, bytes]] = {}
 
@@ -88,11 +91,22 @@ class Survey:
 
         return project_files(self.project.root, nested_repositories=False)
 
-    def files(self, wanted: Callable[[str], object]) -> list[str]:
-        """Git still lists a file that is deleted but not staged."""
-        return [
-            path for path in self._listed if wanted(path) and os.path.lexists(f"{self.project.root}/{path}")
-        ]
+    @cached_property
+    def _listing_key(self) -> str:
+        return cache.key_of("\0".join(self._listed))
+
+    def matching(self, globs: Sequence[str]) -> list[str]:
+        """Files, by globs as in .gitignore. Matching outweighs an idle run, so it is cached too."""
+        entry = f"files-{hash_data(globs)[:8]}"
+        key = hash_data([self._listing_key, globs])
+        if (paths := cache.recall(self.state, entry, key)) is None:
+            from pathspec import GitIgnoreSpec
+
+            spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", glob.strip()) for glob in globs)
+            paths = list(spec.match_files(self._listed))
+            cache.store(self.state, entry, key, paths)
+        # Git still lists a file that is deleted but not staged.
+        return [path for path in paths if os.path.lexists(f"{self.project.root}/{path}")]
 
     def read(self, path: str) -> bytes | None:
         blob = read_blob(os.path.join(self.project.root, path), DOCUMENT_BYTES)
@@ -102,12 +116,11 @@ class Survey:
         """The Markdown files that the check's `paths` match, without sources, outputs and symlinks."""
         globs = tuple((self.settings(check) or self.settings("docs") or EMPTY).get("paths", PAGES))
         if globs not in self._pages:
-            manifest, matches = self.project.manifest, matcher(globs)
-            ours = (f"{manifest.source}/", f"{manifest.build}/")
-            records = self.project.lock.records
-            outputs = {path for record in records if record.target == "project" for path in record.files}
-            paths = self.files(lambda path: not path.startswith(ours) and path.lower().endswith(MARKDOWN))
-            own = (path for path in paths if path not in outputs and matches(path))
+            ours = (f"{self.project.manifest.source}/", f"{self.project.manifest.build}/")
+            in_place = (record for record in self.project.lock.records if record.target == "project")
+            outputs = {path for record in in_place for path in (*record.files, *record.claims)}
+            paths = (path for path in self.matching(globs) if path.lower().endswith(MARKDOWN))
+            own = (path for path in paths if path not in outputs and not path.startswith(ours))
             plain = (path for path in own if not os.path.islink(f"{self.project.root}/{path}"))
             self._pages[globs] = {path: self.read(path) or b"" for path in plain}
         return self._pages[globs]
@@ -119,12 +132,3 @@ class Survey:
             content = self.read(path) if exists and path.lower().endswith(MARKDOWN) else None
             self.looked[path] = clean(content or b"").decode(errors="replace") if exists else None
         return self.looked[path]
-
-
-def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    """Globs as in .gitignore."""
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(
-        glob.strip().replace("./", "/", glob.startswith("./")) for glob in globs
-    ).match_file
