@@ -93,7 +93,7 @@ def test_command_no_frontmatter(project, files):
 def test_copilot_display_names(project, files):
     findings = adopt(project, "claude", "gemini")
     original = files[".github/agents/UnitHelper.agent.md"]
-    assert document(project, ".github/agents/c-unit-helper.agent.md")[0] == yaml.safe_load(
+    assert document(project, ".github/agents/UnitHelper.agent.md")[0] == yaml.safe_load(
         original.split("---\n")[1]
     )
     for path in (".claude/agents/c-unit-helper.md", ".gemini/agents/c-unit-helper.md"):

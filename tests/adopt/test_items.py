@@ -247,6 +247,13 @@ def test_an_empty_tools_key_gives_no_tools(project, empty):
     ]
 
 
+def test_an_agents_file_stays_where_it_is(project):
+    paths = [".claude/agents/team/Lead.md", ".github/agents/lead.md", ".opencode/agents/team/b.md"]
+    adopt(project.write(dict(zip(paths, (agent("lead"), agent("lead"), "Other work.\n"), strict=True))))
+    assert holding(project, "Do the work.") == [*paths[:2], ".opencode/agents/lead.md"]
+    assert paths[2] in holding(project, "Other work.")
+
+
 def test_comments_reach_the_source(project):
     project.write(
         {

@@ -150,7 +150,7 @@ def pinned(draft: Draft, copy: Draft, item: Item, manifest: Manifest) -> Draft:
     block = _lost_keys(copy, item, manifest, is_original=draft is copy) if copy.host else {}
     if holds_secret({key: value for key, value in block.items() if key not in _NEEDED}):
         raise FindingError(copy.path, 1, "literal-secret", "its frontmatter holds a secret", FIX)
-    block = {**draft.blocks.get(copy.host, {}), **block}
+    block = {**draft.blocks.get(copy.host, {}), **copy.blocks.get(copy.host, {}), **block}
     return draft._replace(blocks={**draft.blocks, copy.host: block}) if block else draft
 
 

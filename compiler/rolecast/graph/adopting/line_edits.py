@@ -1,6 +1,6 @@
 """Carry the lines that were edited in generated text over to the sources that gave them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 Line = tuple[str, int]  # a source, and the index of one of its lines
@@ -12,7 +12,7 @@ def carried_over(base: str, changed: str, bodies: Mapping[str, str]) -> dict[str
     lines = {name: body.splitlines(keepends=True) for name, body in bodies.items()}
     owners = _owners(before, lines)
     touched = set()
-    for tag, start, end, first, last in reversed(SequenceMatcher(None, before, after, False).get_opcodes()):
+    for tag, start, end, first, last in reversed(_compared(before, after)):
         if tag == "equal":
             continue
         mine = [owners[index] for index in range(start, end) if index in owners]
@@ -30,6 +30,23 @@ def carried_over(base: str, changed: str, bodies: Mapping[str, str]) -> dict[str
     return {name: "".join(lines[name]) for name in touched}
 
 
+def _compared(old: Sequence[str | None], new: Sequence[str | None]) -> list[tuple[str, int, int, int, int]]:
+    """difflib's opcodes. It is quadratic in blank lines, so it sees only what is between equal ends."""
+    head = _equal_run(old, new)
+    tail = _equal_run(old[head:][::-1], new[head:][::-1])
+    middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], False)
+    return [
+        ("equal", 0, head, 0, head),
+        *((tag, a + head, b + head, c + head, d + head) for tag, a, b, c, d in middle.get_opcodes()),
+        ("equal", len(old) - tail, len(old), len(new) - tail, len(new)),
+    ]
+
+
+def _equal_run(old: Sequence[str | None], new: Sequence[str | None]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
+
+
 def _owners(generated: list[str], sources: Mapping[str, list[str]]) -> dict[int, Line]:
     """Each generated line that a source gave, if need be in another spelling."""
     owners: dict[int, Line] = {}
@@ -38,7 +55,7 @@ def _owners(generated: list[str], sources: Mapping[str, list[str]]) -> dict[int,
         free = [None if index in owners else line for index, line in enumerate(generated)]
         mine: dict[int, Line] = {}
         matched = 0
-        for tag, start, end, first, last in SequenceMatcher(None, free, lines, False).get_opcodes():
+        for tag, start, end, first, last in _compared(free, lines):
             matched += sum(bool(line.strip()) for line in lines[first:last]) if tag == "equal" else 0
             if tag == "equal" or (tag == "replace" and end - start == last - first):
                 mine |= {start + n: (name, first + n) for n in range(end - start) if free[start + n]}

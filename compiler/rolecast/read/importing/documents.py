@@ -72,6 +72,12 @@ def _from(draft: Draft, place: Place) -> Draft:
 
 def _read(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draft | None:
     draft = read_document(tree, place, path, servers)
+    file = path[len(place.folder) + 1 :]
+    if place.kind == "role" and "file" in draft.native:
+        message = "its key `file` would be read as the place to write it"
+        raise FindingError(path, 1, "not-imported", message, "rename the key, then run `rolecast import`")
+    if place.kind == "role" and not place.stays and file != draft.name + place.spec["suffix"]:
+        draft = draft._replace(blocks={place.host.id: {"file": file}})  # on some hosts the file is its name
     # Hosts pass over Markdown without frontmatter among their agents: it is notes, or a shared part.
     needs_keys = place.kind == "role" and not place.spec.get("named_by_file")
     return draft if draft.native or not needs_keys else None
