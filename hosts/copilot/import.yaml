@@ -9,6 +9,7 @@ places:
   - {kind: role, folder: .github/chatmodes, suffix: .chatmode.md, stays: true}
   - {kind: workflow, folder: .github/prompts, suffix: .prompt.md, stays: true}
 roles:
+  merged_by_file: true # an agent here hides one in a folder that it also reads only if their paths match
   tools: {view: read, grep: search, glob: search, codebase: search, usages: search, editFiles: edit, bash: shell,
           shell: shell, runCommands: shell, fetch: web, task: agents}
 hooks: [.github/hooks/*.json, .github/copilot/settings.json]

@@ -10,7 +10,7 @@ from rolecast.merge.sections import unmarked
 from rolecast.read.frontmatter import parse_document
 from rolecast.read.text import decode
 from rolecast.render.notes import strip_note
-from support.adopting import HOSTS, adopt
+from support.adopting import HOSTS, adopt, agent
 from support.hosts import host_bin
 from support.project import Project
 
@@ -51,4 +51,16 @@ def test_every_real_host_loads_the_result(corpus, name):
     project = Project(corpus("repos") / name)
     project.commit()
     adopt(project, *HOSTS)
+    project.run("verify", "--host-bin", folder)
+
+
+@pytest.mark.hosts
+def test_agents_that_keep_their_files_are_loaded_once(project):
+    folder = host_bin()
+    files = {
+        ".claude/agents/team/Lead.md": agent("lead"),
+        ".opencode/agents/team/b.md": "---\ndescription: d\n---\nx\n",
+    }
+    project.write(files).commit()
+    adopt(project, "copilot")
     project.run("verify", "--host-bin", folder)

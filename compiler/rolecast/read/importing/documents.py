@@ -77,10 +77,18 @@ def _read(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draf
         message = "its key `file` would be read as the place to write it"
         raise FindingError(path, 1, "not-imported", message, "rename the key, then run `rolecast import`")
     if place.kind == "role" and not place.stays and file != draft.name + place.spec["suffix"]:
-        draft = draft._replace(blocks={place.host.id: {"file": file}})  # on some hosts the file is its name
+        draft = draft._replace(blocks=_file_blocks(file, place))
     # Hosts pass over Markdown without frontmatter among their agents: it is notes, or a shared part.
     needs_keys = place.kind == "role" and not place.spec.get("named_by_file")
     return draft if draft.native or not needs_keys else None
+
+
+def _file_blocks(file: str, place: Place) -> dict[str, Data]:
+    """Keep an agent in its file, which on some hosts is its name."""
+    stem = file.removesuffix(place.suffix)
+    alike = (host for host in ranked_hosts() if extras(host).get("roles", {}).get("merged_by_file"))
+    files = {host.id: stem + host.spec["roles"]["suffix"] for host in alike if host.id in place.readers}
+    return {host: {"file": name} for host, name in (files | {place.host.id: file}).items()}
 
 
 def read_document(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draft:
