@@ -50,6 +50,8 @@ def offers(rendered: Rendered, host: Host) -> Iterator[Offer]:
         fields = _fields(file)
         if as_skill:
             name = PurePosixPath(file.path).parent.name
+        elif spec.get("named_by_file"):
+            name = fields.get("name", file.path.removeprefix(folders[0]).removesuffix(spec["suffix"]))
         else:
             name = command_name(item.id, host) if item.kind == "workflow" else fields.get("name", item.id)
         policy = host.spec["skills"].get("manual_only", {}).get("file")
