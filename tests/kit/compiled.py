@@ -2,13 +2,15 @@
 
 import re
 
+from rolecast.check.validators.markdown import code_in
 from rolecast.render.notes import strip_note
-
-_COMMAND = re.compile(r"`(rolecast [^`\n]+)`|^(rolecast [^\n]+?)(?: <<'EOF')?$", re.MULTILINE)
 
 
 def commands_in(text):
-    return [inline or fenced for inline, fenced in _COMMAND.findall(text)]
+    lines = (
+        line for code in sorted(code_in(text), key=lambda code: code.line) for line in code.text.split("\n")
+    )
+    return [line.removesuffix(" <<'EOF'") for line in lines if line.startswith("rolecast ")]
 
 
 def headings(text):

@@ -8,6 +8,8 @@ import yaml
 
 from kit.compiled import claude_files, commands_in
 from rolecast.base.errors import RolecastError
+from rolecast.check.validators.doc_commands import command_findings
+from rolecast.cli.command_tree import program
 from rolecast.cli.main import COMMANDS, parser_for
 from support.project import REPOSITORY
 
@@ -48,10 +50,8 @@ def test_every_command_line_parses(lines):
 
 
 def test_every_allowed_prefix_is_a_command():
-    for prefix in prefixes():
-        with pytest.raises(SystemExit) as stop:
-            parse(f"{prefix} --help")
-        assert stop.value.code == 0
+    page = " ".join(f"`{prefix}`" for prefix in prefixes())
+    assert page and list(command_findings("roles", page, program())) == []
 
 
 @pytest.mark.parametrize("line", ["rolecast recall file <path> --tier L2", "rolecast capture event --evnt x"])

@@ -49,6 +49,7 @@ def test_a_broken_link_or_anchor_fails_also_when_only_its_target_changed(project
         ("`rolecast export build [--host H] [--dry-run|--force]` and `rolecast review start/next`", None),
         ("```sh\nrolecast capture output --name t -- pytest -q  # --no\nrolecast next | head -n1\n```", None),
         ("```python\nrolecast = 1\n```\nSay rolecast does it, in `.rolecast is fine`.", None),
+        ("```console\n$ rolecast next\nrolecast says no\n```", None),
         ("`rolecast capture init --request 'use --json now'`", None),
     ],
 )
@@ -89,7 +90,7 @@ def test_a_bad_marker_or_source_rewrites_nothing(project):
     assert [one[2] for one in found(project, "docs", "--fix")] == ["unknown-fact", "unpaired-marker"]
     assert project.read("README.md") == page
     project.write({"README.md": COUNT.format(2)}).source({"roles/bad.md": "---\ntools: 3: [\n"})
-    project.run("validate", "docs", "--fix", expect=1)
+    assert "roles/bad.md" in project.run("validate", "docs", "--fix", expect=1).stderr
     assert project.read("README.md") == COUNT.format(2)
 
 

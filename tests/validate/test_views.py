@@ -77,7 +77,7 @@ class Page(HTMLParser):
 
 def test_the_report_is_one_page_in_which_source_text_stays_text(project):
     small(project, hosts=["claude", "codex"], name=HOSTILE).source(
-        {"roles/x.md": "---\n<img src=x>: 1\n---\nx"}
+        {"roles/x.md": "---\nmodel: <img src=x>\n---\nx"}
     )
     project.commit()
     new_run(project, "--only", "discover", "--request", HOSTILE)
@@ -90,9 +90,8 @@ def test_the_report_is_one_page_in_which_source_text_stays_text(project):
     html = project.read("out/r.html")
     page = Page(html)
     assert not page.tags & {"script", "img", "link"} and not page.attributes & {"src", "href"}
-    assert all(
-        text in page.text for text in (HOSTILE, "<img src=x>", "Codex CLI", "Deny a command", "5/10\n8/10+3")
-    )
+    assert all(text in page.text for text in (HOSTILE, "<img src=x>", "Codex CLI", "Deny a command", "5/10"))
+    assert re.search(r"5/10\s*8/10\s*\+3", page.text)
     assert html.count('class="stay open"') == 1 and html.count('role="img"') == 2
 
 

@@ -42,7 +42,7 @@ def test_the_cost_counts_what_is_always_loaded_against_the_budget(project):
 def test_the_support_table_is_current():
     page = (REPOSITORY / "docs/hosts.md").read_text("utf-8")
     table = re.search(r"<!-- rolecast:fact support-table -->\n(.*)<!-- /rolecast:fact -->", page, re.DOTALL)
-    assert table[1] == support_table(), "paste the output of `python -m rolecast.verify.support`"
+    assert table[1].strip() == support_table().strip(), "run `rolecast validate docs --fix`"
 
 
 def test_a_catch_all_rule_costs_tokens_where_the_host_always_sends_it(project):

@@ -136,7 +136,3 @@ def support_table() -> str:
         *([name, *(_cell(support(host), host) for host in hosts)] for name, support in FEATURES.items()),
     ]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + f"\n† {EVIDENCE['docs']}\n"
-
-
-if __name__ == "__main__":
-    print(support_table(), end="")

@@ -1,14 +1,17 @@
 """The pipeline's phases, gates and loops, as a tree and as Mermaid."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from rolecast.base.model import Data
+from rolecast.render.pipeline import STANDALONE
 from rolecast.views.drawing import Node, mermaid_label
 
 
-def _phase(workflow: Data) -> str:
-    return "standalone" if workflow["standalone"] else str(workflow["phase"])
+def _by_phase(workflows: Sequence[Data]) -> dict[str, list[Data]]:
+    phases: dict[str, list[Data]] = {}
+    for workflow in workflows:
+        phases.setdefault(STANDALONE if workflow["standalone"] else workflow["phase"], []).append(workflow)
+    return phases
 
 
 def _way_back(workflow: Data) -> str:
@@ -37,7 +40,7 @@ def pipeline_tree(workflows: Sequence[Data]) -> Node:
                 for one in group
             ],
         )
-        for phase, group in groupby(workflows, _phase)
+        for phase, group in _by_phase(workflows).items()
     ]
     return Node("pipeline", "" if phases else "no workflow has a phase", "bold", phases)
 
@@ -45,7 +48,7 @@ def pipeline_tree(workflows: Sequence[Data]) -> Node:
 def pipeline_mermaid(workflows: Sequence[Data]) -> str:
     ids = {one["name"]: f"w{number}" for number, one in enumerate(workflows)}
     lines = ["flowchart TD"]
-    for number, (phase, group) in enumerate(groupby(workflows, _phase)):
+    for number, (phase, group) in enumerate(_by_phase(workflows).items()):
         lines.append(f"  subgraph p{number}[{mermaid_label(phase)}]")
         for one in group:
             notes = ("gate" * one["gate"], "review loop" * bool(one["review"]), "off" * (not one["enabled"]))

@@ -49,7 +49,8 @@ def command_lines(text: str) -> Iterator[tuple[int, list[str]]]:
         line = code.line
         for logical in re.split(r"(?<!\\)\n", code.text) if code.language in _SHELLS else ():
             joined = logical.replace("\\\n", " ")
-            for start in _START.finditer(joined):
+            is_output = code.language == "console" and not joined.lstrip().startswith("$")
+            for start in () if is_output else _START.finditer(joined):
                 yield line, list(_words(joined[start.end() :]))
             line += logical.count("\n") + 1
 

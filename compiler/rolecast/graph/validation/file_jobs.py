@@ -8,6 +8,7 @@ from rolecast.base.findings import ERROR, Finding, FindingError, has_errors
 from rolecast.base.hashing import hash_bytes
 from rolecast.base.project import MANIFEST
 from rolecast.check.validators.dependencies import DECLARING_FILES, dependency_findings
+from rolecast.graph.project import InvalidSource
 from rolecast.graph.summary import count
 from rolecast.graph.validation.survey import MARKDOWN, Job, Survey
 from rolecast.read.text import clean, decode
@@ -55,11 +56,13 @@ def docs_job(survey: Survey) -> Job | str:
 
 
 def rewrite_facts(survey: Survey) -> list[str]:
-    """The pages that changed. A faulty source would be missing from the facts, so then none does."""
+    """The pages that changed. A faulty source would be missing from the facts, so it stops this."""
     from rolecast.check.validators.doc_facts import with_facts
 
+    if has_errors(survey.compiled):
+        raise InvalidSource(survey.compiled)
     facts, changed = survey.request.facts(survey.project), []
-    for path, content in {} if has_errors(survey.compiled) else survey.pages("docs").items():
+    for path, content in survey.pages("docs").items():
         fresh = with_facts(content.decode(errors="surrogateescape"), facts).encode(errors="surrogateescape")
         if fresh != content:
             place = os.path.join(survey.project.root, path)
@@ -82,13 +85,17 @@ def brand_job(survey: Survey) -> Job | str:
     def run() -> Iterator[Finding]:
         from rolecast.check.validators.brand import name_findings, term_findings
 
-        files = {source.path: source.content for source in own} | pages
-        files |= {one.asset_path(path): blob.content for one in own for path, blob in one.assets.items()}
-        for path, content in files.items():
-            text = "" if b"\0" in content else clean(content).decode(errors="replace")
+        def check(path: str, text: str) -> Iterator[Finding]:
             yield from term_findings(path, text, terms)
             if name and path.lower().removesuffix(".j2").endswith(MARKDOWN):
                 yield from name_findings(path, text, name)
+
+        yield from in_each(pages, check)
+        files = {source.path: source.content for source in own}
+        files |= {one.asset_path(path): blob.content for one in own for path, blob in one.assets.items()}
+        for path, content in files.items():
+            if b"\0" not in content:  # scripts and a skill's files may be in any encoding, or binary
+                yield from check(path, clean(content).decode(errors="replace"))
 
     about = f"{count(len(own), 'source')} and {count(len(pages), 'page')}"
     return Job(about, [name, terms, _hashes(pages), survey.sources_key], run)
