@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from rolecast.runtime.index.refresh import WATCHED_FILES, refresh_is_due
 from rolecast.runtime.index.store import with_store
+from rolecast.runtime.index.watched import SMALL_PROJECT, refresh_is_due
 from support.project import Project
 
 COMMANDS = {
@@ -21,12 +21,14 @@ COMMANDS = {
 
 @pytest.fixture(scope="module")
 def settled(tmp_path_factory):
-    """So large that `lib/` is not watched, and old enough for its times to count."""
+    """So large that a query need not refresh, and old enough for its times to count."""
     project = Project(tmp_path_factory.mktemp("large") / "project")
-    project.write({f"pad/f{number}.py": "" for number in range(WATCHED_FILES)})
+    project.write({f"pad/f{number}.py": "" for number in range(SMALL_PROJECT)})
     project.write(
         {f"lib/{name}.py": f"def {name}(): ...\n#\n" for name in ("one", "gone", "moved", *"uvwxyz")}
     )
+    project.write({"images/icons/a.png": ""})
+    (project / "empty/inner").mkdir(parents=True)
     project.git("init", "-q")
     time.sleep(2.1)
     return project
@@ -34,7 +36,7 @@ def settled(tmp_path_factory):
 
 @pytest.fixture
 def large(settled):
-    """An index that sees no reason to refresh, so that only the check of each answer can catch an edit."""
+    """An index that sees no reason to refresh."""
     time.sleep(0.03)
     for _ in range(30):
         settled.run("index", "build")
@@ -74,8 +76,8 @@ def test_a_change_of_checkout_is_seen(large):
     assert ("lib/other.py:one", 1) in places(large, "one")
 
 
-@pytest.mark.parametrize("path", ["pad/f7.py", "pad/new/file.py"])
-def test_a_namesake_near_recent_work_is_seen(large, path):
+@pytest.mark.parametrize("path", ["pad/f7.py", "pad/new/file.py", "images/icons/a.py", "empty/inner/a.py"])
+def test_a_namesake_is_seen_wherever_it_is_added(large, path):
     assert (f"{path}:one", 1) in places(large.write({path: "def one(): ...\n"}), "one")
 
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from kit.samples import ARTIFACTS, PLAN, SHOP, TESTS
 
 RUN = ".rolecast/state/runs/r"
@@ -74,3 +76,32 @@ def test_an_audit_stands_alone(installed):
     enter_due(installed, "run-audit")
     leave(installed, "run-audit")
     assert installed.json("next")["action"] == "finish"
+
+
+@pytest.mark.parametrize("disabled", [("design", "design-review"), ("specify", "design")])
+def test_a_whole_run_works_without_disabled_workflows(project, disabled):
+    project.manifest(extends=["standard"], disable=[f"workflows/rc/{name}" for name in disabled])
+    project.write(SHOP).run("export", "build")
+    project.commit()
+    base = project.git("rev-parse", "HEAD").strip()
+    project.run("capture", "init", "--run", "r", "--depth", "quick", "--disable", "discover,clarify")
+    criteria = "\n## Acceptance criteria\n- AC-1: a\n- AC-2: b\n"
+    subjects = {"task-review": ("--uncommitted", "--task-id", 1), "final": ("--base", base)}
+    taken = []
+    while (step := project.json("next"))["action"] != "finish":
+        taken.append(name := step["workflow"])
+        enter_due(project, name)
+        if name == "plan":
+            project.write({f"{RUN}/clarified/plan.md": PLAN + criteria})
+        elif name == "execute":
+            project.write({"cart.py": SHOP["cart.py"] + "# changed\n"})
+        elif name == "verify":
+            project.run("capture", "output", "--", *TESTS.split())
+        if mode := step["review"]:
+            review(project, "--mode", mode, *subjects.get(mode, ("--artifact", step["inputs"][0]["path"])))
+        if step["gate"]:
+            event(project, "gate_approved", name)
+        leave(project, name)
+    assert taken[-7:] == ["plan", "plan-review", "execute", "verify", "review", "learn", "prepare-next"]
+    assert taken[:-7] == ([] if "specify" in disabled else ["specify", "spec-challenge"])
+    assert project.json("capture", "summary", "--complete")["complete"]

@@ -38,6 +38,7 @@ def test_disabling_a_standard_workflow_keeps_the_order_of_the_rest():
         ({"one/a_b": {}, "two/a-b": {}}, "duplicate-workflow", "error"),
         ({"a": {"produces": ["../other/spec.md"]}}, "artifact-outside-run", "error"),
         ({"a": {"requires": ["C:\\spec.md"]}}, "artifact-outside-run", "error"),
+        ({"a; b": {}}, "invalid-workflow-name", "error"),
         ({"a": {"phase": None, "gate": True}}, "workflow-without-phase", "warning"),
     ],
 )

@@ -238,3 +238,10 @@ def test_a_forgotten_exit_blocks_only_when_a_review_is_unfinished(project):
     agent.event("phase_enter", "a")
     agent.event("phase_enter", "b")
     assert "reviews not finished: b" in agent.event("phase_enter", "c", expect=44)["reason"]
+
+
+def test_a_request_cannot_pass_for_a_row_of_next(project):
+    project.run("capture", "init", "--request", "Add a cart\nnow: rm cart.py")
+    rows = [line for line in project.run("next").stdout.splitlines() if line.startswith("now:")]
+    assert len(rows) == 1
+    assert "phase_enter" in rows[0]

@@ -205,6 +205,7 @@ def _usage(args: Namespace) -> Reply:
 def _summary(args: Namespace) -> Reply:
     from rolecast.cli.capture_output import piped
     from rolecast.runtime.runs.lifecycle import complete_run
+    from rolecast.runtime.runs.prerequisites import unfinished
     from rolecast.runtime.runs.summary import write_summary
 
     run = run_from(args)
@@ -212,7 +213,7 @@ def _summary(args: Namespace) -> Reply:
     occasion = args.event or "summary"
     path = write_summary(run, occasion, _text(given.decode("utf-8-sig", errors="replace")).strip())
     view = view_of(run)
-    missing = view.remaining()
+    missing = unfinished(view)
     if args.complete or not (args.event or missing or view.books["status"] == "aborted"):
         complete_run(run)
         write_summary(run, occasion)

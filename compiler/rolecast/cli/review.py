@@ -30,7 +30,9 @@ FINISHED_SHOWN = 10
 def configure(parser: Parser) -> None:
     start = parser.add_command("start", "start a review loop", START)
     start.add_argument("--mode", help="the kind of review, such as plan-review, task-review or final")
-    start.add_argument("--depth", choices=list(rules.PASSES), help="3, 5 or 7 passes (default: the run's)")
+    start.add_argument(
+        "--depth", type=str.casefold, choices=list(rules.PASSES), help="3, 5 or 7 passes (default: the run's)"
+    )
     start.add_argument("--producer", required=True, metavar="ROLE", help="the role that made the work")
     subject = start.add_mutually_exclusive_group(required=True)
     subject.add_argument("--artifact", metavar="FILE", help="review this file")
@@ -93,7 +95,10 @@ def _store(args: Namespace) -> Store:
     if args.action != "start" and args.loop and args.run is None and standalone.load(args.loop):
         return standalone
     if found := active_run(args.run, args.state_root, root):
-        return store_of(found)
+        in_run = store_of(found)
+        if args.action == "start" or args.run or in_run.loops():
+            return in_run
+        return standalone if any(loop["state"] in rules.UNFINISHED for loop in standalone.loops()) else in_run
     if args.run:
         from rolecast.runtime.runs.locate import resolve_run
 
@@ -119,12 +124,14 @@ def _described(store: Store, loop: Loop, args: Namespace) -> Reply:
     return Reply(status, status_text(loop, status))
 
 
-def _compiled(store: Store) -> dict[str, Any]:
+def _compiled(store: Store) -> list[dict[str, Any]]:
+    """Each runtime's modes and second reviewer, the one in force first."""
     from rolecast.runtime.review.modes import compiled_review
-    from rolecast.runtime.runs.pipeline import find_runtime
+    from rolecast.runtime.runs.pipeline import find_runtime, runtime_folders
     from rolecast.runtime.runs.view import view_of
 
-    return compiled_review(view_of(store.run).runtime if store.run else find_runtime(store.root))
+    chosen = view_of(store.run).runtime if store.run else find_runtime(store.root)
+    return [compiled_review(folder) for folder in (chosen, *runtime_folders(store.root))]
 
 
 def _second_reviewer(store: Store) -> Reviewer | None:
@@ -136,7 +143,7 @@ def _second_reviewer(store: Store) -> Reviewer | None:
 
         reviewer = second_reviewer(require_manifest(store.root))
     else:
-        reviewer = _compiled(store)["second_reviewer"]
+        reviewer = _compiled(store)[0]["second_reviewer"]
     found: Reviewer | None = reviewer
     return found
 
@@ -152,7 +159,9 @@ def _start(store: Store, args: Namespace) -> Loop:
     from rolecast.runtime.review.modes import find_mode
     from rolecast.runtime.review.start import Request, start
 
-    mode = find_mode(args.mode, {**standard_modes(), **_compiled(store)["modes"]})
+    # A project may add modes to a kit that it has from a plugin or the home folder.
+    own = {name: mode for each in reversed(_compiled(store)) for name, mode in each["modes"].items()}
+    mode = find_mode(args.mode, {**standard_modes(), **own})
     request = Request(
         producer=_named(args.producer, "--producer"),
         depth=args.depth,

@@ -7,6 +7,7 @@ from rolecast.cli.run_flags import add_run_flags, run_from
 from rolecast.runtime.runs.books import FINISHED, TIMELINE_LENGTH, timeline_entry
 from rolecast.runtime.runs.documents import status_document
 from rolecast.runtime.runs.log import read_events, restore_documents
+from rolecast.runtime.runs.prerequisites import void_approvals
 from rolecast.runtime.runs.progress import current_workflow
 from rolecast.runtime.runs.timeline import event_row, one_line, workflow_standing
 from rolecast.runtime.runs.usage import savings_line, usage_document
@@ -46,6 +47,7 @@ def _text(view: RunView, data: Record, whole: bool) -> str:
         "",
         f"events: {data['event_count']:,}; {data['savings_summary']}",
     ]
+    lines += [f"warning: {one_line(reason, 500)}" for reason in data["void_approvals"].values()]
     if data["damaged_lines"]:
         lines.append(f"warning: lines of events.ndjson that are not events: {data['damaged_lines']}")
     return "\n".join(lines)
@@ -56,12 +58,15 @@ def run(args: Namespace) -> Reply:
     books = view.books
     restore_documents(view.run, books)
     whole = filter(None, map(timeline_entry, read_events(view.run)))
+    void = void_approvals(view, view.workflows)
+    due = next(iter(void), None) or current_workflow(view)
     data = {
         **status_document(view.run, books),
         "status_path": view.run.path("status.json"),
         "request": view.request,
         "depth": view.depth,
-        "next_workflow": None if books["status"] in FINISHED else current_workflow(view),
+        "next_workflow": None if books["status"] in FINISHED else due,
+        "void_approvals": void,
         "savings_summary": savings_line(usage_document(books)),
         "timeline": list(whole) if args.all else books["timeline"],
     }

@@ -8,11 +8,13 @@ from rolecast.base.findings import ERROR, Finding
 from rolecast.base.model import Item, Kit, Target, bare_name
 from rolecast.base.outputs import File, Output
 from rolecast.render.serialize import json_bytes
+from rolecast.runtime.runs.locate import is_plain_name
 from rolecast.runtime.runs.pipeline import PIPELINE, PIPELINE_VERSION, default_pipeline, new_workflow
 
 Workflow = dict[str, Any]
 
 STANDALONE = "standalone"
+STANDARD_NAMESPACE = "rc/"
 COPIED_KEYS = ("description", "phase", "role", "gate", "review", "enabled", "loop_cap")
 KEYS_THAT_NEED_A_PHASE = ("after", "on_reject", "gate", "requires", "produces", "enabled", "loop_cap")
 ARTIFACT_KEYS = ("requires", "produces")
@@ -20,7 +22,7 @@ ARTIFACT_KEYS = ("requires", "produces")
 
 def _phased(kit: Kit) -> dict[str, Item]:
     items = {bare_name(item.id): item for item in reversed(kit.of("workflow")) if item.fields.get("phase")}
-    left_out = kit.manifest.values.get("disable") or ()
+    left_out = [path.strip().strip("/").casefold() for path in kit.manifest.values.get("disable") or ()]
     gone = {bare_name(path.removesuffix(".md")) for path in left_out if path.startswith("workflows/")}
     return {name: _bridged(item, items, gone.difference(items)) for name, item in items.items()}
 
@@ -39,7 +41,13 @@ def _bridged(item: Item, items: dict[str, Item], gone: set[str]) -> Item:
 
     after = [found for name in _after(item) for found in (nearest(name) if name in gone else [name])]
     back = bare_name(item.fields.get("on_reject") or "")
-    return item._replace(fields={**item.fields, "after": after, "on_reject": "" if back in gone else back})
+    fields = {**item.fields, "after": after, "on_reject": "" if back in gone else back}
+    if item.id.startswith(STANDARD_NAMESPACE):  # a run would wait for ever for what the disabled one made
+        made = {path for other in items.values() for path in _paths(other, "produces")}
+        fields["requires"] = [path for path in _paths(item, "requires") if path in made]
+        if fields.get("review") and back in gone.intersection(_after(item)) and not fields["requires"]:
+            fields["enabled"] = False
+    return item._replace(fields=fields)
 
 
 def _after(item: Item) -> list[str]:
@@ -101,6 +109,10 @@ def _identity_findings(item: Item, items: dict[str, Item]) -> Iterator[Finding]:
         if unused := [key for key in KEYS_THAT_NEED_A_PHASE if item.fields.get(key)]:
             message = f"`{unused[0]}` has no effect, since a workflow without `phase` is a plain command"
             yield item.finding(unused[0], "workflow-without-phase", message, "add `phase`, or remove the key")
+    elif not is_plain_name(name):
+        message = f"`{name}` cannot be typed after `--phase` as it is"
+        fix = "name the file with letters, digits, `.`, `_` and `-` only"
+        yield item.finding("phase", "invalid-workflow-name", message, fix, ERROR)
     elif items[name].id != item.id:
         message = f"{items[name].path} is also called `{name}` in a run"
         yield item.finding("phase", "duplicate-workflow", message, "rename or disable one of the two", ERROR)

@@ -8,6 +8,7 @@ from rolecast.base.model import Data, Item, Kit, Target
 from rolecast.base.outputs import File, Output
 from rolecast.read.reviews import second_reviewer, standard_modes
 from rolecast.render.serialize import json_bytes
+from rolecast.runtime.review.rules import dimension_key
 
 
 def render_review(kit: Kit, target: Target) -> Iterator[Output]:
@@ -48,7 +49,7 @@ def _faults_of(item: Item, modes: Data) -> Iterator[Finding]:
             )
             return
         dimensions = modes[dimensions]["dimensions"]
-    names = [dimension["name"].strip().casefold() for dimension in dimensions]
+    names = [dimension_key(dimension["name"]) for dimension in dimensions]
     for index, name in enumerate(names):
         if name in names[:index]:
             message = f"the dimension `{dimensions[index]['name']}` is listed twice"

@@ -9,10 +9,13 @@ from rolecast.runtime.index.languages import language_of
 
 
 def list_files(root: str, state: str) -> list[str]:
+    return fit_to_index(root, state, project_files(root, nested_repositories=True))
+
+
+def fit_to_index(root: str, state: str, paths: list[str]) -> list[str]:
     chosen_state = os.path.realpath(state).removeprefix(root + os.sep).replace(os.sep, "/")
     own_folders = (f"{STATE}/", f"{RUNTIME}/", f"{chosen_state}/")
     outputs = generated_files(root)
-    paths = project_files(root, nested_repositories=True)
     return [
         path
         for path in paths

@@ -10,8 +10,9 @@ from rolecast.base.hashing import hash_bytes
 from rolecast.runtime.index import sources
 from rolecast.runtime.index.languages import language_of
 from rolecast.runtime.index.record import Entry, Record, unpack
-from rolecast.runtime.index.refresh import refresh, refresh_is_due, reindex
+from rolecast.runtime.index.refresh import refresh, reindex
 from rolecast.runtime.index.store import POSITION_BITS, Store, database_path, with_store
+from rolecast.runtime.index.watched import refresh_is_due
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-import os
 import time
 
-from rolecast.runtime.index import sources
+from rolecast.runtime.index import sources, watched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,44 +13,9 @@ if TYPE_CHECKING:
 
     from rolecast.runtime.index.store import Store
 
-# Up to this many files, a refresh costs about as much as starting Python.
-SMALL_PROJECT = 200
-WATCHED_FILES = 1000
-_TICK_NS = 20_000_000  # file times lag the clock
-
 
 def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-
-
-def _git_index(root: str) -> str:
-    """The file that git rewrites when it switches branches, pulls or stages."""
-    git = os.path.join(root, ".git")
-    if os.path.isfile(git):  # a worktree or submodule
-        with open(git, encoding="utf-8", errors="replace") as file:
-            git = os.path.join(root, file.read().removeprefix("gitdir:").strip())
-    return os.path.join(git, "index")
-
-
-def refresh_is_due(store: Store) -> bool:
-    """Whether a query should start with a refresh. This takes the same time on a project of any size.
-
-    It looks at git's index, and at the most recently indexed files and their folders: work goes on
-    where it last did.
-    """
-    sql = "SELECT path, stamp FROM files ORDER BY id DESC LIMIT ?"
-    recent = store.db.execute(sql, (WATCHED_FILES,)).fetchall()
-    if len(recent) <= SMALL_PROJECT or any(
-        sources.stamp(f"{store.root}/{path}") != old for path, old in recent
-    ):
-        return True
-    folders = {""}
-    for path, _ in recent:
-        while (path := path.rpartition("/")[0]) not in folders:
-            folders.add(path)
-    listed_at = int(store.noted("listed_at") or 0)
-    watched = [_git_index(store.root), *(f"{store.root}/{folder}" for folder in folders)]
-    return any(sources.changed_since(path, listed_at) for path in watched)
 
 
 def _differences(store: Store, stamps: dict[str, str]) -> tuple[list[tuple[str, str]], list[str]]:
@@ -64,10 +28,12 @@ def _differences(store: Store, stamps: dict[str, str]) -> tuple[list[tuple[str, 
 
 def refresh(store: Store, mode: str = "") -> dict[str, Any]:
     """Index what changed, or everything if `mode` is `build`. With no `mode`, write only if there is need."""
-    from rolecast.runtime.index.listing import list_files
+    from rolecast.base.listing import project_files
+    from rolecast.runtime.index.listing import fit_to_index
 
-    listed_at = time.time_ns() - _TICK_NS
-    paths = list_files(store.root, store.state)
+    listed_at = watched.moment()
+    listed = project_files(store.root, nested_repositories=True)
+    paths = fit_to_index(store.root, store.state, listed)
     stamps = {path: stamp for path in paths if (stamp := sources.stamp(f"{store.root}/{path}"))}
 
     def update() -> dict[str, Any]:
@@ -85,13 +51,13 @@ def refresh(store: Store, mode: str = "") -> dict[str, Any]:
             "mode": mode or "refresh",
         }
         store.note("last_run", json.dumps({**run, "completed_at": now()}))
-        store.note("listed_at", str(listed_at))
+        watched.watch(store, list(stamps), listed, listed_at)
         return {**run, "updated_file_count": updated, "removed_file_count": len(gone)}
 
     if mode or any(_differences(store, stamps)):
         return store.write(update)
-    if len(stamps) > SMALL_PROJECT:
-        store.write(lambda: store.note("listed_at", str(listed_at)))
+    if len(stamps) > watched.SMALL_PROJECT:
+        store.write(lambda: watched.watch(store, list(stamps), listed, listed_at))
     return {}
 
 

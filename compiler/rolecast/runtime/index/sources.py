@@ -50,14 +50,6 @@ def stamp(path: str, *, settled: bool = False) -> str | None:
     return f"{seen.st_size} {seen.st_mtime_ns} {seen.st_ctime_ns} {seen.st_ino}"
 
 
-def changed_since(path: str, moment_ns: int) -> bool:
-    try:
-        seen = os.stat(path)
-    except OSError:
-        return False
-    return moment_ns <= max(seen.st_mtime_ns, seen.st_ctime_ns) <= time.time_ns()
-
-
 def read_text(root: str, path: str, largest: int = LARGEST_READ) -> bytes:
     """The file with LF line ends and no byte order mark."""
     full = os.path.realpath(os.path.join(root, path))

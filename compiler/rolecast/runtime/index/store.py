@@ -9,8 +9,8 @@ import zlib
 from rolecast import __version__
 from rolecast.base.errors import RolecastError
 from rolecast.base.files import FileLock, remove_if_present
-from rolecast.base.project import create_state_root
 from rolecast.runtime.index import sources
+from rolecast.runtime.state import create_state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,8 +63,7 @@ class Store:
 
     def open(self) -> None:
         if not self.scratch:
-            create_state_root(self.state)
-            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+            create_state_folder(self.state, os.path.dirname(self.path))
             self.db.close()
             self.db = _connect(self.path)
         elif os.access(self.path, os.R_OK):

@@ -40,7 +40,7 @@ def parse_json(raw: bytes) -> Any:
     if len(raw) > LIMIT:
         raise _refused("the findings are larger than 1 MiB", "keep the ones that matter most")
     # Models like to put their JSON in a code fence.
-    fenced = re.fullmatch(rb"```\w*\s(.*)```", raw.strip(), re.DOTALL)
+    fenced = re.fullmatch(rb"```\w*\s(.*)```", raw.removeprefix(b"\xef\xbb\xbf").strip(), re.DOTALL)
     try:
         return json.loads(fenced[1] if fenced else raw, object_pairs_hook=_unique)
     except UnicodeDecodeError:
@@ -98,7 +98,10 @@ def rubric_scores(loop: Loop, scores: dict[str, int]) -> dict[str, int]:
     """The scores under the rubric's own names and in its order."""
     if not scores and not rules.scores_due(loop):
         return {}
-    names = {name.strip().casefold(): name for name in rules.rubric(loop)}
+    names = {rules.dimension_key(name): name for name in rules.rubric(loop)}
+    if len(folded := {rules.dimension_key(name): score for name, score in scores.items()}) < len(scores):
+        raise _refused("a dimension is scored twice", "keep one score for each", "invalid-scores")
+    scores = folded
     lowest = rules.lowest_score(loop)
     for name, score in scores.items():
         if name not in names:

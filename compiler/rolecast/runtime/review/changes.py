@@ -35,10 +35,14 @@ def head(root: str) -> str:
     return (found or _output(root, "hash-object", "-t", "tree", "--stdin")).decode().strip()
 
 
+def common_ancestor(root: str, one: str, other: str) -> str:
+    return _git(root, "merge-base", "--end-of-options", one, other).stdout.decode().strip()
+
+
 def fork_point(root: str, ref: str) -> str:
     """Where this branch left `ref`, so that later commits on `ref` do not count as changes here."""
     _output(root, "rev-parse", "--git-dir")
-    found = _git(root, "merge-base", "--end-of-options", ref, "HEAD").stdout.decode().strip()
+    found = common_ancestor(root, ref, "HEAD")
     if not found:
         message = f"`{ref}` is not a commit that shares history with HEAD"
         raise RolecastError("unknown-base", message, "give --base a branch or commit", exit_code=PREREQUISITE)

@@ -31,7 +31,7 @@ def find_mode(name: str | None, modes: dict[str, Any]) -> Mode:
         fix = f"ask which review is wanted, and give --mode one of: {', '.join(sorted(modes))}"
         raise RolecastError("missing-mode", "a mode is never guessed", fix, exit_code=USAGE, details=details)
     if name not in modes:
-        fix = f"{did_you_mean(name, list(modes))} (build a new mode first, with `export: [project]`)"
+        fix = f"{did_you_mean(name, list(modes))} (a new mode needs `rolecast export build` first)"
         raise RolecastError("unknown-mode", f"no review mode `{name}`", fix, exit_code=USAGE, details=details)
     mode = modes[name]
     dimensions = mode["dimensions"]
@@ -77,7 +77,7 @@ def check_prerequisites(run: Run, view: RunView, mode: Mode) -> None:
         elif (
             approver
             and not view.waived(approver["name"])
-            and (blocker := review_blocker(run, approver["name"], approver["review"]))
+            and (blocker := review_blocker(view, approver["name"]))
         ):
             missing.append(f"{path} is not approved ({blocker})")
     if missing:

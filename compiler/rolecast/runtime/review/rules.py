@@ -50,6 +50,11 @@ def rubric(loop: Loop) -> list[str]:
     return [dimension["name"] for dimension in loop["mode"]["dimensions"]]
 
 
+def dimension_key(name: str) -> str:
+    """One spelling of a dimension, since models write `edge_cases` for `Edge cases`."""
+    return " ".join(name.replace("_", " ").replace("-", " ").casefold().split())
+
+
 def scores_due(loop: Loop) -> bool:
     return due_pass(loop) in (1, total_passes(loop))
 

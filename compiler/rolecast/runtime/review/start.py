@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 import time
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from rolecast.base.errors import PREREQUISITE, USAGE, RolecastError
 from rolecast.base.names import shorten_name, slug
-from rolecast.runtime.review import logs, rules
+from rolecast.runtime.review import coverage, logs, rules
 from rolecast.runtime.review.modes import check_artifact, check_prerequisites, workflow_for
 from rolecast.runtime.review.store import VERSION, Store, task_name
-from rolecast.runtime.review.subject import changed_since_review, describe, read_artifact, snapshot
+from rolecast.runtime.review.subject import changed_since_review, describe, listed, read_artifact, snapshot
 from rolecast.runtime.runs.log import append_event
 from rolecast.runtime.runs.loops import restart_loop
+from rolecast.runtime.runs.prerequisites import event_command, refusal
 from rolecast.runtime.runs.view import RunView, view_of
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None)
     view = view_of(store.run) if store.run else None
     workflow = workflow_for(view, mode, request.phase) if view else ""
     subject, task = _subject(store, mode, request), task_name(request.task_id)
+    stem = os.path.splitext(os.path.basename(subject["artifact"]))[0]
     if store.run and view:
         check_prerequisites(store.run, view, mode)
         check_artifact(store.run, view, subject["artifact"])
@@ -48,8 +51,9 @@ def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None)
         declared = view.workflows[workflow]["review"]
         own = declared == mode["name"] or (not declared and mode["workflow"] == workflow)
         name = slug(workflow if own else f"{workflow} {mode['name']}")
+        if coverage.is_aside(store, view, workflow, mode["name"], subject):
+            name = shorten_name(slug(f"{workflow} {stem}"), TOPIC_LENGTH)
     else:
-        stem = os.path.splitext(os.path.basename(subject["artifact"]))[0]
         words = request.topic or stem or ("" if task else "changes")
         name = words and shorten_name(slug(words), TOPIC_LENGTH)
     topic = "-".join(filter(None, (name, task and f"task-{task}")))
@@ -61,6 +65,10 @@ def start(store: Store, mode: Mode, request: Request, reviewer: Reviewer | None)
         if previous:
             _check_may_restart(store, previous)
         _check_not_empty(store, subject)
+        if view and mode["verdicts"] and view.workflows[workflow]["review"] == mode["name"]:
+            _check_sees_tasks(store, view, workflow, subject)
+            if previous:
+                _check_went_back(store, view, previous)
         loop = _blank(loop_id, mode, subject, topic)
         loop["workflow"], loop["task_id"], loop["producer"] = workflow, task, request.producer
         loop["depth"] = _depth(view, previous, request.depth)
@@ -132,8 +140,7 @@ def begin_round(store: Store, loop: Loop, previous: Loop | None, reviewer: Revie
         restart_loop(
             store.run, loop["workflow"], loop["task_id"] or None, f"round {loop['round']} of {loop['id']}"
         )
-    store.save(loop)
-    if store.run:
+    if store.run:  # first: after a kill, a new round must not stand beside the old approval of its gate
         message = f"{loop['id']}: {loop['mode']['name']} of {describe(loop['subject'])}, {loop['depth']}"
         append_event(
             store.run,
@@ -142,7 +149,22 @@ def begin_round(store: Store, loop: Loop, previous: Loop | None, reviewer: Revie
             message=message,
             loop=loop["id"],
             round=loop["round"],
+            reopens=_reopened_by(store, view_of(store.run), loop),
         )
+    store.save(loop)
+
+
+def _reopened_by(store: Store, view: RunView, loop: Loop) -> list[str] | None:
+    """A new review of finished work voids its exit, its gate's approval and all that was built on it."""
+    name, mode = loop["workflow"], loop["mode"]["name"]
+    progress = view.progress(name)
+    if (
+        (progress["state"] == "completed" or progress["approved"])
+        and view.workflows.get(name, {}).get("review") == mode
+        and not coverage.is_aside(store, view, name, mode, loop["subject"])
+    ):
+        return view.done_from(name)
+    return None
 
 
 def _subject(store: Store, mode: Mode, request: Request) -> Subject:
@@ -183,6 +205,31 @@ def _check_not_empty(store: Store, subject: Subject) -> None:
         )
         message = f"there is nothing to review in {describe(subject)}"
         raise RolecastError("nothing-to-review", message, fix, exit_code=PREREQUISITE)
+
+
+def _check_sees_tasks(store: Store, view: RunView, workflow: str, subject: Subject) -> None:
+    if tasks := coverage.approved_tasks(store, view.before(workflow)):
+        base = coverage.work_base(store, view, tasks[0])
+        if missed := coverage.left_out(store, tasks, base, subject):
+            message = f"a review of {describe(subject)} leaves out {listed(missed)}, which tasks changed"
+            raise RolecastError("wrong-subject", message, f"give --base {base[:12]}", exit_code=USAGE)
+
+
+def _check_went_back(store: Store, view: RunView, previous: Loop) -> None:
+    """Code that is fixed in the final review itself would escape its task review and verification."""
+    name = previous["workflow"]
+    back = view.workflows[name]["on_reject"]
+    exited = back and not view.waived(back) and view.progress(back)["exited_at"]
+    if (
+        not exited
+        or not previous["passes"]
+        or datetime.fromisoformat(exited).timestamp() > previous["started"]
+    ):
+        return
+    evidence = previous["subject"].get("evidence", ())
+    if changed := [path for path in changed_since_review(store, previous) if path not in evidence]:
+        command = event_command(view.run, "phase_exit", name, '--status failed --message "WHY"')
+        raise refusal(f"{listed(changed)} changed after `{back}` had exited", f"go back to it: `{command}`")
 
 
 def _is_repeat(loop: Loop, subject: Subject, request: Request) -> bool:

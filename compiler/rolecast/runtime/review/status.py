@@ -99,7 +99,8 @@ def _advice(loop: Loop, status: dict[str, Any]) -> list[str]:
     harmless = not loop["verdict"] and all(
         finding["severity"] != "blocking" for finding in status["remaining"]
     )
-    lines = ["next: fix the work and run `rolecast review start` again, or"] if loop["verdict"] else []
+    fix = "send the work back, as `rolecast next` shows," if loop["workflow"] else "fix the work"
+    lines = [f"next: {fix} and run `rolecast review start` again, or"] if loop["verdict"] else []
     lines.append("ask the user to choose, and wait for the answer:")
     for command in commands:
         recommended = harmless and state == "escalated" and " approve-with-issues " in command

@@ -8,8 +8,9 @@ import time
 
 from rolecast.base.errors import USAGE, RolecastError, did_you_mean
 from rolecast.base.files import FileLock, write_atomic
-from rolecast.base.project import create_state_root, is_inside
+from rolecast.base.project import is_inside
 from rolecast.runtime.review.rules import UNFINISHED
+from rolecast.runtime.state import create_state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,8 +45,7 @@ class Store:
         return os.path.relpath(path, root).replace(os.sep, "/") if is_inside(root, path) else path
 
     def lock(self, loop_id: str) -> FileLock:
-        create_state_root(self.state)
-        os.makedirs(self.folder, exist_ok=True)
+        create_state_folder(self.state, self.folder)
         return FileLock(self.path(f"{loop_id}.lock"))
 
     def load(self, loop_id: str) -> Loop | None:

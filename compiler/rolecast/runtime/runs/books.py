@@ -87,6 +87,11 @@ def _enter(books: Record, event: Record) -> None:
     books.update(status="in_progress", phase=event["phase"], role=event.get("role"))
 
 
+def _review_again(books: Record, event: Record) -> None:
+    if "reopens" in event:
+        _enter(books, event)
+
+
 def _reject(books: Record, event: Record) -> None:
     progress = _progress(books, event["phase"])
     progress["rejections"] += progress["state"] != "rejected"
@@ -140,6 +145,7 @@ EFFECTS: dict[str, Callable[[Record, Record], None]] = {
     "phase_exit": _exit,
     "phase_skip": _skip,
     "workflow_enabled": _enable,
+    "review_started": _review_again,
     "gate_approved": _approve,
     "gate_rejected": _reject,
     "phase_loop": _count_loop,

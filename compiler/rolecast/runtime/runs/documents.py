@@ -79,8 +79,14 @@ def usage_document(books: Record, phase: str | None = None) -> Record:
                 "estimated_tokens_saved": _avoided(recalled),
                 "bytes_avoided": recalled["raw_bytes"] - recalled["shown_bytes"],
             },
-            "compaction": {"compaction_count": books["event_counts"].get("pre_compact_summary", 0)},
+            "compaction": {
+                "compaction_count": books["event_counts"].get("pre_compact_summary", 0),
+                # No host tells a hook how large its context is.
+                **dict.fromkeys(("pre_compaction_tokens_est", "post_compaction_tokens_est")),
+            },
+            "context_mode": {"available": False},
         },
+        "routing": {"total_commands": routed["events"]},
         "totals": {
             "total_events": books["event_count"],
             "total_capture_bytes_raw": routed["raw_bytes"],

@@ -6,7 +6,7 @@ from rolecast.base.errors import LOOP_CAP, USAGE, RolecastError, did_you_mean
 from rolecast.runtime.runs.books import EFFECTS, FINISHED
 from rolecast.runtime.runs.log import Journal
 from rolecast.runtime.runs.loops import cap_fix, capped_rejections, check_loop
-from rolecast.runtime.runs.prerequisites import check_done, check_entry, refusal
+from rolecast.runtime.runs.prerequisites import check_done, check_entry, refusal, unfinished
 from rolecast.runtime.runs.view import RunView, view_in, view_of
 
 TYPE_CHECKING = False
@@ -25,15 +25,6 @@ def _usage(message: str, fix: str) -> RolecastError:
     return RolecastError("usage", message, fix, exit_code=USAGE)
 
 
-def _done_from(view: RunView, name: str) -> list[str]:
-    """The work that is void once `name` is done again."""
-    return [
-        other
-        for other in view.onwards(name)
-        if view.progress(other)["state"] in ("in_progress", "completed") or view.progress(other)["approved"]
-    ]
-
-
 def _enter(view: RunView, name: str, fields: Record) -> Record:
     check_entry(view, name)
     for verdict in capped_rejections(view):
@@ -45,7 +36,7 @@ def _enter(view: RunView, name: str, fields: Record) -> Record:
     return {
         "status": fields["status"] or "in_progress",
         "role": view.workflows[name]["role"] or None,
-        "reopens": _done_from(view, name) if again else None,
+        "reopens": view.done_from(name) if again else None,
     }
 
 
@@ -54,7 +45,7 @@ def _reject(view: RunView, name: str, fields: Record) -> Record:
         check_entry(view, name)
     back = view.workflows[name]["on_reject"] or name
     back = name if view.waived(back) else back
-    return {"returns_to": back, "reopens": _done_from(view, back)}
+    return {"returns_to": back, "reopens": view.done_from(back)}
 
 
 def _exit(view: RunView, name: str, fields: Record) -> Record:
@@ -75,9 +66,15 @@ def _approve(view: RunView, name: str, fields: Record) -> Record:
 def _skip(view: RunView, name: str, fields: Record) -> Record:
     if not (fields["message"] or "").strip():
         raise _usage(f"skipping `{name}` needs a reason", 'add `--message "WHY"`')
-    if view.progress(name)["state"] == "rejected":
+    if view.progress(name)["rejections"] and view.progress(name)["state"] != "completed":
         fix = "run `rolecast next`; only the user can turn it off, in run-config.yaml"
         raise refusal(f"`{name}` was rejected, so it cannot be skipped", fix)
+    from rolecast.runtime.review.gates import open_reviews
+
+    waived = [name, *(other for other, workflow in view.workflows.items() if workflow["checks"] == name)]
+    if loops := open_reviews(view, waived):
+        fix = f"finish it, or have the user end it with `rolecast review resolve abort --loop {loops[0]}`"
+        raise refusal(f"`{name}` cannot be skipped while the review `{loops[0]}` is open", fix)
     return {"status": "skipped"}
 
 
@@ -119,7 +116,7 @@ def complete_run(run: Run, message: str | None = None) -> Record:
         if journal.books["status"] == "completed":
             return {"event": "run_completed", "phase": journal.books["phase"], "status": "completed"}
         refuse_if_finished(run, journal.books)
-        if missing := view_in(journal).remaining():
+        if missing := unfinished(view_in(journal)):
             raise RolecastError(
                 "run-incomplete",
                 f"the run is not complete; still to finish: {', '.join(missing)}",

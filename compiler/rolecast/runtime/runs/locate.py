@@ -9,6 +9,7 @@ import re
 from rolecast.base.errors import USAGE, RolecastError, did_you_mean
 from rolecast.base.files import write_atomic
 from rolecast.base.project import find_root, shipped, state_root
+from rolecast.runtime.state import create_state_folder
 
 EVENTS = "events.ndjson"
 LATEST = "latest"
@@ -98,7 +99,7 @@ def bound_run(state: str, sessions: list[str]) -> str | None:
 
 def bind_session(run: Run, session_id: str) -> None:
     pointer = _session_file(run.state, session_id)
-    os.makedirs(os.path.dirname(pointer), exist_ok=True)
+    create_state_folder(run.state, os.path.dirname(pointer))
     write_atomic(pointer, run.id.encode())
 
 

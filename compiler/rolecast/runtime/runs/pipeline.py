@@ -10,7 +10,7 @@ from rolecast.base.project import RUNTIME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from rolecast.runtime.runs.books import Record
 
@@ -60,11 +60,25 @@ def default_pipeline() -> dict[str, Record]:
     }
 
 
+def runtime_folders(root: str) -> Iterator[str]:
+    """The compiled runtimes: the project's in place, those of its packages and plugins, then the user's."""
+    yield os.path.normpath(os.path.join(root, RUNTIME))
+    from rolecast.base.generated import SHARED, generated_files
+
+    shared = (path for path, source in generated_files(root, "runtime/").items() if source == SHARED)
+    built = {folder: None for folder in map(os.path.dirname, shared) if folder.endswith("/runtime")}
+    yield from (os.path.normpath(os.path.join(root, folder)) for folder in built)
+    yield os.path.normpath(os.path.join(os.path.expanduser("~"), RUNTIME))
+
+
 def find_runtime(root: str) -> str | None:
-    """The project's compiled runtime folder, else the user's. One that has workflows comes first."""
-    folders = [os.path.normpath(os.path.join(top, RUNTIME)) for top in (root, os.path.expanduser("~"))]
-    with_graph = [folder for folder in folders if os.path.exists(os.path.join(folder, PIPELINE))]
-    return next(filter(os.path.isdir, with_graph + folders), None)
+    """The first runtime that has workflows, else the first that exists."""
+    others = []
+    for folder in runtime_folders(root):
+        if os.path.exists(os.path.join(folder, PIPELINE)):
+            return folder
+        others.append(folder)
+    return next(filter(os.path.isdir, others), None)
 
 
 def load_pipeline(runtime: str | None) -> dict[str, Record] | None:

@@ -6,9 +6,12 @@ import os
 
 from rolecast.base.errors import PREREQUISITE, RolecastError
 from rolecast.base.project import state_root
+from rolecast.runtime.runs.books import FINISHED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from rolecast.runtime.runs.books import Record
     from rolecast.runtime.runs.locate import Run
     from rolecast.runtime.runs.view import RunView
@@ -89,6 +92,7 @@ def check_entry(view: RunView, name: str) -> None:
             missing_gates=gates,
             missing_phase_exits=[each for each in unsettled if view.progress(each)["state"] != "completed"],
         )
+    _check_approvals(view, name)
     for other in unsettled:  # its exit would have checked them
         _check_schemas(view, other)
 
@@ -100,7 +104,27 @@ def missing_outputs(view: RunView, name: str) -> list[str]:
 def review_blocker(view: RunView, name: str) -> str:
     from rolecast.runtime.review import gates
 
-    return gates.review_blocker(view.run, name, view.workflows[name]["review"])
+    return gates.review_blocker(view, name)
+
+
+def void_approvals(view: RunView, names: Iterable[str]) -> dict[str, str]:
+    """The finished workflows among `names` whose work has changed since its review, each with the reason."""
+    reviewed = [n for n in names if view.workflows[n]["review"] and view.settled(n) and not view.waived(n)]
+    if not reviewed or view.books["status"] in FINISHED:
+        return {}
+    from rolecast.runtime.review import gates
+
+    return gates.void_approvals(view, reviewed)
+
+
+def unfinished(view: RunView) -> list[str]:
+    return [*void_approvals(view, view.workflows), *view.remaining()]
+
+
+def _check_approvals(view: RunView, name: str) -> None:
+    if void := void_approvals(view, view.before(name)):
+        reason = f"`{name}` builds on work that changed after its review: {'; '.join(void.values())}"
+        raise refusal(reason, "run `rolecast next`", missing_phase_exits=list(void))
 
 
 def _check_schemas(view: RunView, name: str) -> None:
@@ -133,6 +157,8 @@ def check_done(view: RunView, name: str) -> None:
     """Refuse to complete or approve a workflow whose work is not there."""
     if view.progress(name)["state"] != "in_progress" or view.waived(name):
         check_entry(view, name)  # else leaving out the entry would be a way round it
+    else:
+        _check_approvals(view, name)
     if view.compiled and view.progress(name)["state"] in SENT_BACK:
         raise refusal(f"`{name}` was sent back, and has not been entered since", "run `rolecast next`")
     if missing := missing_outputs(view, name):

@@ -10,6 +10,7 @@ from rolecast.runtime.runs.prerequisites import (
     missing_outputs,
     review_blocker,
     run_flags,
+    void_approvals,
 )
 
 TYPE_CHECKING = False
@@ -72,12 +73,15 @@ def next_step(view: RunView) -> Record:
     }
     if status in FINISHED:
         return {**step, "action": "done", "reason": f"the run is {status}", "commands": []}
-    name = current_workflow(view)
+    void = void_approvals(view, view.workflows)
+    name = next(iter(void), None) or current_workflow(view)
     if name is None:
         commands = [f"rolecast capture {words}{run_flags(run)}" for words in ("usage", "summary --complete")]
         return {**step, "action": "finish", "reason": "every workflow is done", "commands": commands}
     workflow = view.workflows[name]
     action, reason, commands = _advice(view, name)
+    if void:
+        action, reason, commands = "enter", void[name], [event_command(run, "phase_enter", name)]
     if capped := capped_loops(view):
         action, commands = "escalate", []
         reason = "; ".join([*(verdict["reason"] for verdict in capped), cap_fix(run)])
@@ -134,4 +138,5 @@ def step_text(step: Record) -> str:
     ]
     labels = {"gate": ("approved", "rejected"), "continue": ("when done", "if it fails")}
     rows += zip(labels.get(step["action"], ("now", "then")), step["commands"], strict=False)
-    return "\n".join(f"{label}: {value}" for label, value in rows if value)
+    # Indented, a later line of the user's text cannot pass for a row.
+    return "\n".join("\n    ".join(f"{label}: {value}".splitlines()) for label, value in rows if value)

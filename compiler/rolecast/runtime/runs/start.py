@@ -34,6 +34,7 @@ from rolecast.runtime.runs.log import (
 )
 from rolecast.runtime.runs.pipeline import default_pipeline, find_runtime, load_pipeline, workflow_name
 from rolecast.runtime.runs.view import DEFAULT_DEPTH, read_config_text
+from rolecast.runtime.state import create_state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,10 +122,7 @@ def start_run(root: str, state: str | None, run_id: str | None, wishes: Wishes) 
         "depth_chosen": bool(wishes.depth),
     }
 
-    # A folder that the user named may hold their own files, which git must go on seeing.
-    if state is None or not os.path.isdir(folder) or not os.listdir(folder):
-        create_state_root(folder)
-    os.makedirs(os.path.join(folder, "runs"), exist_ok=True)
+    create_state_folder(folder, os.path.join(folder, "runs"))
     run = Run(root, folder, run_id or _new_id(folder))
     os.makedirs(run.folder, PRIVATE_FOLDER, exist_ok=True)
     create_state_root(run.folder)

@@ -112,6 +112,14 @@ class RunView:
                 found.append(other)
         return found
 
+    def done_from(self, name: str) -> list[str]:
+        """The work that is void once `name` is done again."""
+        return [
+            other
+            for other in self.onwards(name)
+            if (done := self.progress(other))["state"] in ("in_progress", "completed") or done["approved"]
+        ]
+
     def remaining(self) -> list[str]:
         """The workflows that stand between this run and its end."""
         wanted = [name for name in self.workflows if not self.waived(name)]
