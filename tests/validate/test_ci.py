@@ -118,3 +118,17 @@ def test_a_workflow_of_the_users_is_not_replaced(project):
     small(project).write({WORKFLOW: "name: mine\n"})
     assert project.json("init", "--ci", expect=1)["error"]["code"] == "not-owned"
     assert project.read(WORKFLOW) == "name: mine\n"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://me:token@git.example/r.git", "git+https://git.example/r.git@4f1c"),
+        ("file:///home/me/r", "${{ vars.ROLECAST_SOURCE }}"),
+    ],
+)
+def test_the_address_that_pip_installed_from_is_the_default(project, url, expected):
+    record = json.dumps({"url": url, "vcs_info": {"vcs": "git", "commit_id": "4f1c"}})
+    small(project).write({"site/rolecast-1.dist-info/direct_url.json": record})
+    project.run("init", "--ci", env={"PYTHONPATH": str(project / "site")})
+    assert f"ROLECAST_SOURCE: {expected}\n" in project.read(WORKFLOW)
