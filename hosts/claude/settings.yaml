@@ -14,13 +14,14 @@ permissions:
       layout: lists
       decisions: {allow: [permissions, allow], ask: [permissions, ask], deny: [permissions, deny]}
       takes_tool_text: true
+      ignores_tool_text: ["Write(", "MultiEdit("] # a restriction in these spellings gets an Edit rule too
       spell:
         shell: ["Bash($pattern:*)"]
         shell_glob: ["Bash($pattern)", "Bash($pattern *)"]
         shell_all: [Bash]
         read: &read ["Read($relative)"]
         read_outside: *read
-        edit: &edit ["Edit($relative)"] # covers Write; a Write(...) rule has no effect
+        edit: &edit ["Edit($relative)"] # covers Write
         edit_outside: *edit
         mcp_server: ["mcp__$first"]
         mcp_tool: ["mcp__$first__$rest"]

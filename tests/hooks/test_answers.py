@@ -159,3 +159,37 @@ def test_a_blocked_stop_starts_another_turn(built, host, expected):
 def test_an_unknown_hook_or_host_names_the_choices(built):
     assert "did you mean `strict`" in built.run("hook", "claude", "stricd", expect=1).stderr
     assert built.json("hook", "clod", "lax", expect=1)["error"]["code"] == "unknown-host"
+
+
+@pytest.mark.parametrize("form", ["package", "plugin"])
+def test_a_hook_can_be_tried_in_a_project_that_installs_nothing(project, form):
+    sources = {"hooks/where.yaml": "event: before_tool\nrun: pwd >&2; exit 2\n"}
+    build(project, sources, ["claude", "codex"], export=[form], name="kit")
+    (project / "sub").mkdir()
+    answer = hook(project, "codex", "where", tool_call(project, "codex", "shell", "ls"), cwd="sub")
+    assert refusal("codex", answer) == str(project.root)
+
+
+def test_a_user_level_table_is_not_taken_for_a_projects(project):
+    build(project, {"hooks/a.yaml": "event: before_tool\nrun: exit 2\n"}, ["claude"])
+    project.run("export", "build", "--global")
+    (project.home / "work").mkdir()
+    assert "no hooks" in project.run("hook", "claude", "a", cwd="../home/work", expect=1).stderr
+
+
+@pytest.mark.parametrize("run", ["a.py", "./a.py", "python3 hooks/a.py", "a.sh", "sh a.sh"])
+def test_a_script_and_its_tools_as_people_name_them(project, run):
+    scripts = {"hooks/a.py": "import sys\nsys.exit(2)\n", "hooks/a.sh": "exit 2\n"}
+    definition = f"event: before_tool\ntools: [Bash(git push:*), Write]\nrun: {run}\n"
+    build(project, {"hooks/a.yaml": definition, **scripts}, ["claude"])
+    assert refused(project, "claude", "a", "shell", "git push") == "Blocked by hook `a`."
+    assert refused(project, "claude", "a", "shell", "git pull") is None
+
+
+def test_a_shell_script_saved_with_crlf_and_a_bom_works(project):
+    script = '\ufeff#!/bin/sh\nif grep -q push; then\n  . "$(dirname "$0")/no.sh"\nfi\nexit 0\n'
+    scripts = {"hooks/a.sh": script, "hooks/no.sh": "echo No >&2\nexit 2\n"}
+    scripts = {name: text.replace("\n", "\r\n") for name, text in scripts.items()}
+    build(project, {"hooks/a.yaml": "event: before_tool\nrun: a.sh\n", **scripts}, ["claude"])
+    assert refused(project, "claude", "a", "shell", "git push") == "No"
+    assert hook(project, "claude", "a", tool_call(project, "claude", "shell", "git pull")) is None

@@ -52,6 +52,7 @@ def reach_cap(project):
 def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("builtins") / "my project")
     project.write({"db/migrations/1.sql": "", "keys/a.pem": "", "real/x": "", "AGENTS.md": "My own line\n"})
+    project.write({".venv/certifi/cacert.pem": ""})
     (project / "link").symlink_to("db/migrations")
     (project / "alias").symlink_to("real")
     sources = {"roles/rev.md": "---\ndescription: d\n---\nText\n", "instructions.md": "Generated line\n"}
@@ -200,6 +201,8 @@ def test_a_protected_path_is_blocked_on_each_host(built, host):
         ("shell", "rm -rf node_modules .rolecast/source", False),
         ("shell", "rm -r .claude", True),
         ("shell", "echo x > AGENTS.md", True),
+        ("shell", "echo x >> AGENTS.md; rm -rf .venv; mkdir -p db/migrations", False),
+        ("shell", "echo x >> .claude/agents/rev.md", True),
         ("write", ".claude/agents/mine.md", False),
         ("write", ".claude/settings.json", False),
     ],
@@ -225,6 +228,25 @@ def test_in_an_instruction_file_only_the_users_own_text_is_open(built):
 
     assert "instructions.md" in reason("Generated line")
     assert reason("My own line") is None
+
+
+def test_the_guard_knows_an_installed_package(project):
+    build(project, {**SOURCES, "roles/rev.md": "Text\n"}, ["claude"], export=["package"])
+    other = Project(shutil.copytree(project / ".rolecast/build/claude", project.root.parent / "other"))
+    assert "this package" in refused(other, "claude", "protected-paths", "write", ".claude/agents/rev.md")
+    assert refused(other, "claude", "protected-paths", "write", ".claude/agents/mine.md") is None
+
+
+def test_session_start_writes_nothing_when_its_text_must_wait_for_the_prompt(fresh):
+    def call(name):
+        line = f"rolecast hook gemini {name}; true"
+        return json.loads(fresh.execute("sh", "-c", line, "-p", "/plan", stdin="{}").stdout)
+
+    before = everything(fresh)
+    assert call("session-start") == {}
+    assert "rolecast doctor" in call("rolecast-start-context")["hookSpecificOutput"]["additionalContext"]
+    assert everything(fresh) == before
+    assert hook(fresh, "gemini", "rolecast-start-context", {}) == {}
 
 
 def test_protected_paths_need_no_hook_definition(project):

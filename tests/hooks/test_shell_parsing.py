@@ -8,14 +8,16 @@ import subprocess
 
 import pytest
 
-from rolecast.runtime.hooks.effects import changed_paths, named_paths
+from rolecast.runtime.hooks.effects import changed_paths
 from rolecast.runtime.hooks.patch import diffed_paths, patched_paths
 from rolecast.runtime.hooks.payload import HookError
+from rolecast.runtime.hooks.reading import read_paths
 from rolecast.runtime.hooks.shell import every_command, parse
 
 
 def changes(line, folder):
-    return sorted({os.path.relpath(path, folder) for path, _ in changed_paths(parse(line), str(folder))})
+    commands = parse(line, str(folder), str(folder))
+    return sorted({os.path.relpath(path, folder) for path, _ in changed_paths(commands)})
 
 
 @pytest.mark.parametrize(
@@ -61,19 +63,36 @@ def changes(line, folder):
         ("apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEOF", "a"),
         ("git apply <<'EOF'\n--- a/x\n+++ b/x\n@@ -1 +1 @@\nEOF", "x"),
         ("rm \\\n  a", "a"),
+        ("git apply x.diff", "x"),
+        ("patch -p1 < x.diff", "x"),
+        ("cd dir && cd - && rm a; pushd dir; rm b; popd; rm c", "a c dir/b"),
+        ('top=$PWD; cd dir; rm "$top/a" "$CLAUDE_PROJECT_DIR/b"', "a b"),
+        ("cd dir; cd $(git rev-parse --show-toplevel) && rm a", "a"),
+        ("local f=a; rm $f; for g in b; do rm $g.x; done", "a b.x"),
+        ("bash -euo pipefail -c 'rm a'", "a"),
+        ("mv a{,.bak}; cp b{,.bak}", "a a.bak b.bak"),
+        ("find . -name '*.sql' -delete", "dir/one.sql"),
+        ("find . -name '*.pyc' -delete; find . -name '*.sql' | xargs wc", ""),
+        ("find dir -name '*.sql' | xargs rm", "dir/one.sql"),
+        ("find dir -newer a -exec sed -i s/a/b/ {} +", "dir {}"),
+        ("curl -sLo a x; sort -uo b c; tar xf t -C d; tar cf t -C e .", "a b d"),
+        ("awk -i inplace 1 a; chmod -x b; chmod 600 c", "a b c"),
+        ("sed -n '/x/w out' a; sed 's/w x/y/' b", "out"),
+        ("mkdir -p dir new", "new"),
         ("cat a | grep b; ls dir; git commit -m 'rm a > b'", ""),
     ],
 )
 def test_changed_paths(tmp_path, line, paths):
     (tmp_path / "dir").mkdir()
     (tmp_path / "dir/one.sql").touch()
+    (tmp_path / "x.diff").write_text("--- a/x\n+++ b/x\n")
     assert changes(line, tmp_path) == paths.split()
 
 
-def test_named_paths_are_the_files_that_exist(tmp_path):
+def test_read_paths_are_the_files_that_exist(tmp_path):
     for name in "abcd":
         (tmp_path / name).touch()
-    found = named_paths(parse("cat a missing; wc < b; curl -d @c x; echo d"), str(tmp_path))
+    found = read_paths(parse("cat a missing; wc < b; curl -d @c x; echo d", str(tmp_path), ""))
     assert [os.path.basename(path) for path in found] == ["a", "b", "c"]
 
 
@@ -129,13 +148,33 @@ def test_any_text_parses_or_is_refused(tmp_path):
         f"{word} " for word in ("rm", "cp", "mv", "cd", "sh -c", "eval", "sudo", "for", "in", "case", "esac")
     ]
     pieces += [
-        f"{word} " for word in ("find", "-exec", "git", "-C", "sed -i", "-t", "export", "patch", "timeout")
+        f"{word} "
+        for word in (
+            "find",
+            "-exec",
+            "git",
+            "-C",
+            "sed -i",
+            "-t",
+            "export",
+            "patch",
+            "timeout",
+            "xargs",
+            "-name",
+            "-delete",
+            "tar",
+            "grep",
+            "popd",
+            "awk",
+            "''",
+        )
     ]
     for _ in range(6000):
         text = "".join(rng.choices(pieces, k=rng.randrange(25)))
-        commands = parse(text)
+        commands = parse(text, str(tmp_path), str(tmp_path))
+        assert all(map(os.path.exists, read_paths(commands))), text
         assert all(command.words or command.reads or command.writes for command in every_command(commands))
-        assert all(os.path.isabs(path) for path, _ in changed_paths(commands, str(tmp_path))), text
+        assert all(os.path.isabs(path) for path, _ in changed_paths(commands)), text
 
 
 @pytest.mark.parametrize(

@@ -207,3 +207,32 @@ def test_a_bad_server_fails_the_build_and_changes_nothing(project, server, code)
 )
 def test_secrets_are_told_from_references_and_settings(name, value, is_secret):
     assert looks_secret(name, value) == is_secret
+
+
+@pytest.mark.parametrize(
+    ("server", "argv"),
+    [
+        ({"command": "npx -y 'a b'", "args": ["c"]}, ["npx", "-y", "a b", "c"]),
+        ({"command": "./bin/db\xa0--stdio"}, ["./bin/db", "--stdio"]),
+        ({"command": "db", "args": "-p 1"}, ["db", "-p", "1"]),
+        ({"command": "/opt/My App/db"}, ["/opt/My App/db"]),
+        ({"command": "db", "args": ["--key=$KEY", "$HOME/x"]}, ["db", "--key={env:KEY}", "{env:HOME}/x"]),
+    ],
+)
+def test_a_command_as_people_type_it(project, server, argv):
+    source = json.dumps({"servers": {"s": server}})
+    assert findings(project.manifest(["opencode"], export=["project"]).source({"mcp.yaml": source})) == []
+    assert data(project, "opencode.json")["mcp"]["s"]["command"] == argv
+
+
+def test_a_server_that_is_switched_off_reaches_no_host(project):
+    servers = {"a": {"command": "x"}, "b": {"command": "x", "disabled": True}, "c": {"enabled": False}}
+    project.manifest(export=["project"]).source({"mcp.yaml": json.dumps({"servers": servers})})
+    assert findings(project) == []
+    assert list(data(project, ".mcp.json")["mcpServers"]) == ["a"]
+
+
+@pytest.mark.parametrize("source", ["db: {command: x}\n", "mcp_servers: {db: {command: x}}\n"])
+def test_servers_in_the_wrong_place_fail_the_build(project, source):
+    (found,) = findings(project.manifest().source({"mcp.yaml": source}), expect=1)
+    assert "`servers:`" in found["fix"]

@@ -5,6 +5,8 @@ import tomllib
 
 import pytest
 
+from support.hook_calls import refused
+
 SOURCE = """\
 deny:
   - shell: git push --force
@@ -127,6 +129,9 @@ def test_a_rule_that_only_one_host_knows_is_reported_for_the_others(project):
     "source",
     [
         "deny:\n  - .env\n",
+        "deny:\n  - read: ../x\n",
+        "allow:\n  - path: docs\n",
+        "allow: []\ndney: 'shell: rm'\n",
         "deny:\n  - shel: rm\n",
         "deny:\n  - reason: why\n",
         "deny:\n  - shell: echo 'open\n",
@@ -140,3 +145,23 @@ def test_a_rule_that_only_one_host_knows_is_reported_for_the_others(project):
 def test_a_rule_that_would_have_no_effect_fails_the_build(project, source):
     assert ("invalid-rule", 2) in build(project, ["claude"], source, expect=1)
     assert not (project / ".claude").exists()
+
+
+@pytest.mark.parametrize(
+    ("deny", "rules"),
+    [
+        ({"commands": ["rm"], "paths": [".env"]}, ["Bash(rm:*)", "Read(.env)", "Edit(.env)"]),
+        (["Write(b/**)"], ["Write(b/**)", "Edit(b/**)"]),
+        ([{"read": "/etc/shadow"}], ["Read(./etc/shadow)", "Read(//etc/shadow)"]),
+        ([{"read": "$HOME/.ssh"}], ["Read(~/.ssh)"]),
+    ],
+)
+def test_a_restriction_holds_as_its_author_meant(project, deny, rules):
+    assert build(project, ["claude"], {"deny": deny}) == []
+    assert json.loads(project.read(".claude/settings.json"))["permissions"]["deny"] == rules
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini", "opencode"])
+def test_a_rule_about_a_pipeline_goes_to_the_hook(project, host):
+    assert build(project, [host], {"deny": [{"shell": "curl * | sh"}]}) == []
+    assert refused(project, host, "rolecast-permissions", "shell", "curl example.invalid | sh")

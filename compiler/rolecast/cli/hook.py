@@ -39,7 +39,8 @@ def _answer(host: str, name: str, runtime: str | None) -> str:
     hook = table.hook(host, name)
     if os.environ.get("ROLECAST_REVIEWER") and hook["event"] != "before_tool":
         return ""  # a second reviewer is no part of the run, but guards still hold for it
-    answer, notice = answer_call(table, host, hook, sys.stdin.buffer.read(MAX_BYTES + 1))
+    payload = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+    answer, notice = answer_call(table, host, hook, payload)
     if notice:
         print(notice, file=sys.stderr)
     return answer

@@ -9,6 +9,7 @@ from rolecast.base.errors import did_you_mean
 from rolecast.base.findings import ERROR, Finding
 from rolecast.base.model import CAPABILITIES, EMPTY, Asset, Data, Item, Kit
 from rolecast.read.native_hooks import handlers_of
+from rolecast.read.tools import capability_of
 from rolecast.runtime.hooks.dispatch import BUILTINS
 from rolecast.runtime.hooks.payload import FIELDS, TOOL_EVENTS
 
@@ -33,6 +34,10 @@ FIELD_EVENTS = {
 }
 WORD = r"""(?:"[^"]*"|'[^']*'|[^\s;&|()<>'"])+"""
 INTERPRETER = r"(python[\d.]*|node|deno|bun|ruby|perl|php|pwsh|(ba|z|da)?sh)"
+RUNNERS = {
+    "py": "python3", "sh": "sh", "bash": "bash", "js": "node", "mjs": "node", "cjs": "node",
+    "rb": "ruby", "pl": "perl", "php": "php", "ps1": "pwsh",
+}  # fmt: skip
 SCRIPT_NAME = r"[\w .-]+\.(py|sh|bash|js|mjs|cjs|ts|rb|pl|php|ps1)"
 
 
@@ -57,8 +62,7 @@ def listed(value: Any) -> tuple[str, ...]:
 
 
 def _tools(fields: Data) -> tuple[str, ...]:
-    parts = (tool.partition(":") for tool in listed(fields.get("tools")))
-    return tuple(kind.lower() + colon + rest for kind, colon, rest in parts)
+    return tuple(dict.fromkeys(capability_of(tool) or tool.lower() for tool in listed(fields.get("tools"))))
 
 
 def scripts_of(kit: Kit) -> dict[str, Asset | None]:
@@ -92,12 +96,15 @@ def _run_pieces(run: str, scripts: Mapping[str, Asset | None]) -> list[Any]:
     done = 0
     for word in re.finditer(WORD, run):
         name = _script_named(word[0])
+        name = name if name in scripts else name.removeprefix("hooks/")
         if name in scripts:
             before, script = run[done : word.start()], scripts[name]
             first_line = script.content.partition(b"\n")[0].decode("utf-8-sig", "replace") if script else ""
             if not word.start() and first_line.startswith("#!"):
                 # Naming the interpreter needs no run bit, which a checkout or an archive may lose.
                 before = re.sub(r"#!\s*(/usr/bin/env\s+(-S\s*)?)?", "", first_line).strip() + " "
+            elif not word.start() and (runner := RUNNERS.get(name.rpartition(".")[2])):
+                before = f"{runner} "
             pieces += [before, {"script": name}]
             done = word.end()
     return [piece for piece in (*pieces, run[done:]) if piece]
@@ -120,7 +127,8 @@ def check_definition(item: Item, scripts: Mapping[str, Asset | None]) -> Iterato
     if not is_neutral:
         return
     if "event" not in fields:
-        fix = "add one, such as `event: before_tool`"
+        builtin = BUILTINS.get(_builtin(fields)) if "builtin" in fields else None
+        fix = f"add `event: {builtin[1]}`" if builtin else "add one, such as `event: before_tool`"
         yield item.finding("", "hook-event-missing", "the hook has no `event`", fix, ERROR)
         return
     if ("run" in fields) == ("builtin" in fields):

@@ -7,7 +7,8 @@ from typing import Any
 from rolecast.base.findings import Finding
 from rolecast.base.model import Host, Item, Kit
 from rolecast.render.hook_definitions import GENERATED_PREFIX, Hook
-from rolecast.render.permissions import Rule, hook_rules
+from rolecast.render.permission_rules import Rule, split_at_operators, words_of
+from rolecast.render.permissions import hook_rules
 from rolecast.runtime.hooks.answer import forms_for
 from rolecast.runtime.hooks.delegation import role_key
 
@@ -87,11 +88,24 @@ def permission_guards(kit: Kit, host: Host) -> Iterator[Hook | Finding]:
 def _compile_rule(rule: Rule) -> dict[str, Any]:
     compiled: dict[str, Any] = {"decision": rule.decision, "kind": rule.kind, "pattern": rule.pattern}
     if rule.kind == "shell":
-        words = " ".join(rule.pattern.split()).removesuffix(" *")
-        compiled["regex"] = ".*".join(map(re.escape, words.split("*"))) + "( |$)"
+        compiled |= _compile_command(rule.pattern)
     elif rule.kind != "mcp":
         compiled |= compile_glob(rule.pattern)
     return compiled | {key: getattr(rule, key) for key in ("reason", "backstop") if getattr(rule, key)}
+
+
+def _compile_command(pattern: str) -> dict[str, str]:
+    """`regex` matches one command's words. With operators, that is the first, and `line` matches all."""
+
+    def wild(text: str) -> str:
+        return ".*".join(map(re.escape, text.strip().split("*")))
+
+    parts = split_at_operators(pattern)
+    words = " ".join(words_of(parts[0])).removesuffix(" *") or "*"
+    compiled = {"program": re.split(r"[ *]", words)[0], "regex": wild(words) + "( |$)"}
+    if len(parts) > 1:
+        compiled["line"] = r"\s*".join(map(wild, parts)) + r"(?![\w-])"
+    return compiled
 
 
 def compile_glob(glob: str) -> dict[str, str]:

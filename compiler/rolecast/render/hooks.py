@@ -84,9 +84,10 @@ def _context_carriers(hooks: list[Hook], host: Host) -> Iterator[Hook]:
         tools = tuple(dict.fromkeys(tool for hook in deferring for tool in hook.tools))
         tools = tools if all(hook.tools for hook in deferring) else ()
         yield Hook(f"{GENERATED_PREFIX}context", "after_tool", tools, action=action)
-    has_start = any(hook.event == "session_start" for hook in hooks)
-    if has_start and "start_context_breaks" in host.parts["hooks"]["dialect"]:
-        yield Hook(f"{GENERATED_PREFIX}start-context", "prompt", action=action)
+    starts = [hook for hook in hooks if hook.event == "session_start"]
+    if starts and "start_context_breaks" in host.parts["hooks"]["dialect"]:
+        bootstraps = any("builtin" in hook.action for hook in starts)
+        yield Hook(f"{GENERATED_PREFIX}start-context", "prompt", action={**action, "bootstraps": bootstraps})
 
 
 def _protects(hook: Hook) -> bool:

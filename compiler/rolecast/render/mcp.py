@@ -9,7 +9,14 @@ from rolecast.base.model import Data, Host, Kit, Target
 from rolecast.base.outputs import Entry, Output, Step
 from rolecast.read.hosts import host_ids, overlay
 from rolecast.render import mcp_variables as variables
-from rolecast.render.mcp_servers import LOCAL_KEYS, REMOTE_KEYS, server_findings, servers_for, transport_of
+from rolecast.render.mcp_servers import (
+    LOCAL_KEYS,
+    REMOTE_KEYS,
+    server_findings,
+    servers_for,
+    transport_of,
+    with_argv,
+)
 from rolecast.render.mcp_variables import Loss
 from rolecast.render.spelling import companions, fill, settings_of
 
@@ -47,7 +54,7 @@ def _translated(fields: Data, host: Host) -> tuple[dict[str, Any] | None, list[L
 
 def native_server(fields: Data, host: Host) -> dict[str, Any] | None:
     """One server of mcp.yaml in `host`'s own keys, or None if the host cannot have it."""
-    return _translated(fields, host)[0]
+    return _translated(with_argv(fields), host)[0]
 
 
 def _readers(kit: Kit, target: Target) -> dict[str, list[Host]]:

@@ -1,6 +1,7 @@
 """Gather and check the servers of mcp.yaml."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ from rolecast.base.secrets import looks_secret
 
 LOCAL_KEYS = ("command", "args", "env", "cwd")
 REMOTE_KEYS = ("url", "headers")
-_OTHER_KEYS = ("transport", "type", "name", "description", "hosts")
+_OTHER_KEYS = ("transport", "type", "name", "description", "hosts", "enabled", "disabled")
+_TABLES = ("servers", "mcpServers")
 _TRANSPORTS = {"stdio": "stdio", "local": "stdio", "sse": "sse"}
 
 
@@ -31,10 +33,31 @@ def transport_of(fields: Data) -> str:
     return _TRANSPORTS.get(said, "http")
 
 
+def with_argv(fields: Data) -> Data:
+    """Hosts start `command` without a shell, so a whole command line in it, or in `args`, is split."""
+    command, args = fields.get("command", ""), fields.get("args", [])
+    if isinstance(args, str):
+        args = _words(args)
+        fields = {**fields, "args": args}
+    # A path may have spaces in it.
+    if re.match(r"[^\s/\\]+\s|\S+\s+--?\w", command):
+        program, *first = _words(command) or [command]
+        return {**fields, "command": program, "args": [*first, *args]}
+    return fields
+
+
+def _words(line: str) -> list[str]:
+    line = line.replace("\N{NO-BREAK SPACE}", " ")  # pasted from a web page
+    try:
+        return shlex.split(line.replace("\\", "\\\\"))  # a backslash is part of a Windows path
+    except ValueError:
+        return line.split()
+
+
 def _declared(item: Item) -> Iterator[Server]:
-    for table in ("servers", "mcpServers"):
+    for table in _TABLES:
         for key, fields in item.fields.get(table, {}).items():
-            yield Server(fields.get("name", str(key)), fields, item, f"{table}.{key}")
+            yield Server(fields.get("name", str(key)), with_argv(fields), item, f"{table}.{key}")
 
 
 def _native(item: Item, host: str) -> Iterator[Server]:
@@ -51,7 +74,11 @@ def servers_for(kit: Kit, host: str) -> dict[str, Server]:
         for server in (*_declared(item), *_native(item, host)):
             if server.native or host in (server.fields.get("hosts") or [host]):
                 servers[server.name] = server
-    return servers
+    return {name: server for name, server in servers.items() if server.native or _is_on(server.fields)}
+
+
+def _is_on(fields: Data) -> bool:
+    return bool(fields.get("enabled", True) and not fields.get("disabled"))
 
 
 def _secrets(value: Any, key: str, name: str = "") -> Iterator[str]:
@@ -73,7 +100,7 @@ def _faults(server: Server, host_ids: tuple[str, ...]) -> Iterator[Finding]:
         fix = "use letters, digits and hyphens"
         yield server.finding("mcp-name", "some hosts refuse or change this name", fix)
     needed, foreign = ("command", REMOTE_KEYS) if transport_of(fields) == "stdio" else ("url", LOCAL_KEYS)
-    if needed not in fields or any(fields.get(key) for key in foreign):
+    if (needed not in fields and _is_on(fields)) or any(fields.get(key) for key in foreign):
         message = "it needs either `command` (with args, env, cwd) or `url` (with headers, transport)"
         yield server.finding("mcp-transport", message, "keep the keys of one kind", ERROR)
     for host in fields.get("hosts", ()):
@@ -92,6 +119,11 @@ def _faults(server: Server, host_ids: tuple[str, ...]) -> Iterator[Finding]:
 
 def server_findings(kit: Kit, host_ids: tuple[str, ...]) -> Iterator[Finding]:
     for item in kit.of("mcp"):
+        for key, value in item.fields.items():
+            if key not in _TABLES and isinstance(value, dict):
+                message = f"`{key}` would give no server to any host"
+                fix = "write `servers:` at the top, and each server below it as `name: {command: ...}`"
+                yield item.finding(key, "mcp-servers", message, fix, ERROR)
         servers = list(_declared(item))
         for server in servers:
             yield from _faults(server, host_ids)

@@ -9,7 +9,9 @@ from rolecast.base.model import Data
 
 _NAME = r"(?!workspaceFolder|userHome|extensionPath)[A-Za-z_]\w*"
 REFERENCE = re.compile(rf"\$\{{({_NAME})(?::-([^}}]*))?\}}", re.ASCII)
-_OTHER_SPELLING = re.compile(rf"\$?\{{env:({_NAME})\}}|^((?:Bearer )?)\$([A-Z_][A-Z0-9_]*)$", re.ASCII)
+_OTHER_SPELLING = re.compile(
+    rf"\$?\{{env:({_NAME})\}}|^((?:Bearer |--[\w-]+=)?)\$([A-Z_][A-Z0-9_]*)(?=$|/)", re.ASCII
+)
 
 Loss = tuple[str, str, str]  # a finding's code, message and fix
 
@@ -28,7 +30,7 @@ def _texts(values: Data) -> Iterator[str]:
 
 
 def normalised(values: Data) -> dict[str, Any]:
-    """`${env:X}`, `{env:X}` and a lone `$X` mean `${X}`."""
+    """`${env:X}`, `{env:X}` and a `$X` that is a whole value or starts a path mean `${X}`."""
     return dict(_mapped(values, lambda text: _OTHER_SPELLING.sub(r"\2${\1\3}", text)))
 
 

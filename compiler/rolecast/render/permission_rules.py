@@ -14,7 +14,14 @@ from rolecast.read.hosts import host_ids
 DECISIONS = ("allow", "ask", "deny")
 NATIVE = "native"
 FOREIGN = "foreign"  # written as `Tool(...)`, for a tool that has no neutral kind
-_KINDS = {"shell": "shell", "command": "shell", "read": "read", "edit": "edit", "write": "edit", "mcp": "mcp"}
+_KINDS = {
+    **dict.fromkeys(("shell", "command", "commands"), "shell"),
+    **dict.fromkeys(("edit", "write"), "edit"),
+    **dict.fromkeys(("path", "paths"), "path"),  # reading and editing
+    "read": "read",
+    "mcp": "mcp",
+}
+_SYSTEM_PATH = r"/(etc|home|Users|root|tmp|usr|var|opt|proc|dev)/"
 _TOOLS = {"Bash": "shell", "Read": "read", "Edit": "edit", "Write": "edit", "MultiEdit": "edit"}
 _EXAMPLE = "write `- shell: git push`, `- read: .env`, `- edit: docs/**` or `- mcp: server/tool`"
 
@@ -44,6 +51,14 @@ def words_of(command: str) -> list[str]:
     return shlex.split(command) if re.search(r"""['"\\]""", command) else command.split()
 
 
+def split_at_operators(command: str) -> list[str]:
+    """Text and operators by turns: `a | b` gives `a `, `|` and ` b`."""
+    parts = [""]
+    for operator, text in re.findall(r"""([|;&<>]+)|("[^"]*"|'[^']*'|\\?.)""", command):
+        parts[-1:] = [parts[-1], operator, ""] if operator else [parts[-1] + text]
+    return parts
+
+
 def _with_pattern(rule: Rule, kind: str, text: str) -> list[Rule]:
     """Raises ValueError for a pattern that could never match."""
     text = text.strip()
@@ -60,14 +75,27 @@ def _with_pattern(rule: Rule, kind: str, text: str) -> list[Rule]:
         return [rule._replace(kind=kind, pattern=text)]
     if text.startswith("!"):
         raise ValueError(f"`{text}` is negated, and a rule cannot have exceptions")
-    text = re.sub(r"^\./", "/", text.replace("\\", "/"))
-    return [rule._replace(kind=kind, pattern=glob) for glob in expand_braces(text)]
+    if kind == "path" and rule.decision == "allow":
+        raise ValueError(f"`{text}` is allowed, but not for what", "write `read:`, `edit:` or both")
+    text = re.sub(r"^\$(HOME|\{HOME\})/", "~/", text.replace("\\", "/"))
+    if ".." in text.split("/"):
+        raise ValueError(f"`{text}` has `..`, and would match nothing", "start it with `~/` or `//`")
+    globs = [re.sub(r"^\./", "/", text)]
+    if rule.decision != "allow" and rule.written is None and re.match(_SYSTEM_PATH, text):
+        globs.append(f"/{text}")  # it may be meant from the file system's root, so restrict both
+    kinds = ("read", "edit") if kind == "path" else (kind,)
+    return [
+        rule._replace(kind=one, pattern=glob)
+        for one in kinds
+        for text in globs
+        for glob in expand_braces(text)
+    ]
 
 
 def _from_text(rule: Rule, text: str) -> list[Rule]:
     kind, colon, pattern = text.partition(":")
-    if colon and kind in _KINDS:
-        return _with_pattern(rule, _KINDS[kind], pattern)
+    if colon and kind.lower() in _KINDS:
+        return _with_pattern(rule, _KINDS[kind.lower()], pattern)
     rule = rule._replace(written=text)
     call = re.fullmatch(r"([A-Z]\w*|mcp__[\w.*-]+)(?:\((.*)\))?", text, re.DOTALL)
     if not call:
@@ -131,13 +159,19 @@ def rules_for(kit: Kit, host: str) -> list[Rule]:
     return sorted(rules, key=lambda rule: DECISIONS.index(rule.decision))
 
 
+def _is_rule(value: Any) -> bool:
+    return isinstance(value, str) and re.match(rf"({'|'.join(_KINDS)}):|\w+\(", value) is not None
+
+
 def rule_findings(kit: Kit) -> Iterator[Finding]:
     for item in kit.of("permissions"):
         for host, lists in {"": item.fields, **item.blocks}.items():
             yield from (found for found in _parsed(item, lists, host) if isinstance(found, Finding))
             # A misspelt `deny` would drop every restriction below it.
             for key in lists:
-                if key not in DECISIONS and (host or isinstance(lists[key], list | dict)):
-                    fix = did_you_mean(str(key), [*DECISIONS, *(() if host else host_ids())])
+                if key not in DECISIONS and (
+                    host or isinstance(lists[key], list | dict) or _is_rule(lists[key])
+                ):
+                    fix = f"put them under a top-level `allow`, `ask` or `deny`, and {_EXAMPLE}"
                     message = f"the rules under `{key}` would have no effect"
                     yield item.finding(f"{host}.{key}".lstrip("."), "invalid-rule", message, fix, ERROR)

@@ -15,11 +15,10 @@ from rolecast.render.permission_rules import (
     Rule,
     rule_findings,
     rules_for,
+    split_at_operators,
     words_of,
 )
 from rolecast.render.spelling import companions, fill, settings_of
-
-__all__ = ["Rule", "hook_rules", "is_spelled", "render_permissions"]
 
 Spelled = list[tuple[str, Any]]  # a decision, and one rule in the host's own form
 
@@ -30,6 +29,8 @@ def _shapes(rule: Rule) -> list[str]:
         return ["mcp_tool" if "/" in rule.pattern else "mcp_server"]
     if rule.kind != "shell":
         return [rule.kind + ("_outside" if rule.pattern.startswith(("~", "//")) else "")]
+    if len(split_at_operators(rule.pattern)) > 1:
+        return []  # hosts match each command of a line by itself
     if "*" in rule.pattern:
         return ["shell_all" if rule.pattern == "*" else "shell_glob"]
     prefix = ["shell"] if " " in rule.pattern else ["shell_program", "shell"]
@@ -71,14 +72,16 @@ def _spell(rule: Rule, place: Data) -> list[Any]:
         return []
     if rule.kind == NATIVE:
         return [rule.written] if place.get("takes_native", True) else []
-    if rule.written and place.get("takes_tool_text"):
-        return [rule.written]
+    verbatim = [rule.written] if rule.written and place.get("takes_tool_text") else []
+    is_ignored = str(rule.written).startswith(tuple(place.get("ignores_tool_text", ())))
+    if verbatim and not (is_ignored and rule.decision != "allow" and rule.kind != FOREIGN):
+        return verbatim
     shapes: list[Any] = next((place["spell"][name] for name in _shapes(rule) if name in place["spell"]), [])
     if shapes and rule.kind == "shell" and rule.decision != "allow" and rule.pattern != "*":
         shapes = [*shapes, *place["spell"].get("shell_after_assignment", ())]
     values = _values(rule)
     if "$wildcard" not in str(shapes):
-        return [fill(shape, values) for shape in shapes]
+        return verbatim + [fill(shape, values) for shape in shapes]
     if rule.decision == "allow" and "/" in rule.pattern and re.search(r"(?<!\*)\*(?!\*)|\[", rule.pattern):
         return []  # it would reach into subfolders, and so allow more than it says
     return [fill(shape, {"wildcard": one}) for shape in shapes for one in _wildcards(rule.pattern)]
@@ -88,7 +91,7 @@ def _places(host: Host) -> list[Data]:
     return list(settings_of(host, "permissions").get("files", {}).values())
 
 
-def is_spelled(rule: Rule, host: Host) -> bool:
+def _is_spelled(rule: Rule, host: Host) -> bool:
     """Whether `host` gets `rule` in a file of its own."""
     return any(_spell(rule, place) for place in _places(host))
 
@@ -101,7 +104,7 @@ def hook_rules(kit: Kit, host: Host) -> list[Rule]:
     rules = []
     for rule in rules_for(kit, host.id):
         if rule.decision != "allow" and rule.kind not in (NATIVE, FOREIGN):
-            is_native = is_spelled(rule, host)
+            is_native = _is_spelled(rule, host)
             gap = gaps.get(rule.decision, {}).get(rule.kind)
             if gap or not is_native:
                 rules.append(rule._replace(backstop=is_native and gap == "disguised"))

@@ -85,7 +85,9 @@ def _decide(table: Table, hook: dict[str, Any], caller: str, raw: dict[str, Any]
     if "context" in verdict and _must_defer_context(call, hook):
         from rolecast.runtime.hooks.notes import Notes
 
-        Notes(call, "context").add(f"{hook['name']}.{os.getpid()}", verdict.pop("context"))
+        context = verdict.pop("context")
+        if "builtin" not in hook:  # session start's own text is made again with the prompt, and needs no note
+            Notes(call, "context").add(f"{hook['name']}.{os.getpid()}", context)
     return verdict
 
 
@@ -102,8 +104,8 @@ def _run(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
 
 
 def _must_defer_context(call: Call, hook: dict[str, Any]) -> bool:
-    if call.event == "session_start" and (pattern := call.dialect.get("start_context_breaks")):
+    if call.event == "session_start" and "start_context_breaks" in call.dialect:
         from rolecast.runtime.hooks.launch import was_started_with
 
-        return was_started_with(pattern)
+        return was_started_with(call.dialect["start_context_breaks"])
     return bool(hook.get("defers_context"))

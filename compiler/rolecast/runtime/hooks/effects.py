@@ -1,22 +1,22 @@
-"""The files that well-known shell commands change or read."""
+"""The files that well-known shell commands change."""
 
 from __future__ import annotations
 
 import os
+import re
 
-from rolecast.runtime.hooks.patch import diffed_paths, is_patch, patched_paths
-from rolecast.runtime.hooks.payload import HookError
+from rolecast.runtime.hooks.operands import MAX_MATCHES, braced, expand, folder_of, operands, values
+from rolecast.runtime.hooks.payload import Call, HookError
 from rolecast.runtime.hooks.shell import Command, every_command
 
-MAX_MATCHES = 2000
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Change = tuple[str, str]  # a path, and how far the change reaches
+
+END, FILE, TREE = "end", "file", "tree"  # what a file holds stays; it may not; nor all below a folder
 MAX_CHANGES = 10_000
+MAX_PATCH = 2**24
 DEVICES = ("/dev/null", "/dev/std", "/dev/fd/", "/dev/tty")
-# Commands that touch no file of their own accord.
-NEUTRAL = frozenset("cd pushd popd pwd echo printf true false : test [ set export exit sleep read".split())  # noqa: SIM905
-READERS = frozenset(
-    "cat head tail grep egrep fgrep rg sed nl wc sort uniq cut tr jq ls find tree stat file diff cmp du "  # noqa: SIM905
-    "basename dirname realpath readlink which column tac less".split()
-)
 # Programs that change each of their operands, with their options that take a value.
 CHANGERS = {
     "rm": (),
@@ -35,123 +35,139 @@ OUTPUT_OPTIONS = {
     "git": ("--output",),
     "curl": ("-o", "--output"),
     "wget": ("-O", "--output-document"),
+    "unzip": ("-d",),
     "find": ("-fprint", "-fprintf", "-fls"),
 }
+SED_WRITE = r"(?:^|[;\n{]|/[gp]*|[\d$]) ?w +([^\s/]\S*[^\s/]|[^\s/]|/\S+)(?:$|\n)"
 
 
-def changed_paths(commands: list[Command], cwd: str) -> list[tuple[str, bool]]:
-    """Each absolute path that the commands change, and whether all below it goes too."""
+def changes_of(call: Call) -> list[Change]:
+    """Each absolute path that a tool call changes."""
+    edited = [(path, FILE) for path in call.edited_paths()]
+    return list(dict.fromkeys(edited + changed_paths(call.commands())))
+
+
+def changed_paths(commands: list[Command]) -> list[Change]:
+    """Each absolute path that the commands change."""
     found = []
-    for command in every_command(commands):
-        folder = folder_of(command, cwd)
-        for word, whole_tree in [(word, False) for word in command.writes] + _changes(command, folder):
+    every = every_command(commands)
+    for command, following in zip(every, [*every[1:], None], strict=False):
+        folder = folder_of(command)
+        redirected = [(word, END if word in command.appends else FILE) for word in command.writes]
+        for word, reach in redirected + _changes(command, folder) + _found_changes(command, following):
             if word and not word.startswith(DEVICES):
-                found += [(path, whole_tree) for path in expand(word, folder)]
+                found += [(path, reach) for path in expand(word, folder)]
         if len(found) > MAX_CHANGES:
             raise HookError(f"the command changes more than {MAX_CHANGES:,} paths")
     return found
 
 
-def named_paths(commands: list[Command], cwd: str) -> list[str]:
-    """Each existing file that the commands are given, and so may read."""
-    found: list[str] = []
-    for command in every_command(commands):
-        words = [] if command.program in (*NEUTRAL, "ls", "stat", "rm", "touch") else command.words[1:]
-        for word in command.reads + words:
-            if len(word) < 4096:
-                found += expand(word.rpartition("=")[2].lstrip("@"), folder_of(command, cwd))
-    return [path for path in found if os.path.exists(path)]
-
-
-def folder_of(command: Command, cwd: str) -> str:
-    folder = os.path.join(cwd, os.path.expanduser(command.cwd))
-    if command.program == "git" and command.words[1:2] == ["-C"]:
-        return os.path.join(folder, *command.words[2:3])
-    return folder
-
-
-def expand(word: str, folder: str) -> list[str]:
-    """The absolute paths that a word stands for, after braces and wildcards."""
-    before, opener, rest = word.partition("{")
-    choices, closer, after = rest.partition("}")
-    words = [word]
-    if opener and closer and "," in choices:
-        words = [before + choice + after for choice in choices.split(",")[:MAX_MATCHES] if choice]
-    paths = []
-    for name in map(os.path.expanduser, words):
-        matches = []
-        if any(wildcard in name for wildcard in "*?["):
-            from glob import iglob
-            from itertools import islice
-
-            matches = list(islice(iglob(name, root_dir=folder), MAX_MATCHES))
-        paths += [os.path.join(folder, match) for match in matches or [name]]
-    return paths
-
-
-def _operands(words: list[str], with_value: tuple[str, ...] = ()) -> list[str]:
-    found: list[str] = []
-    skip = False
-    for at, word in enumerate(words):
-        if word == "--":
-            return found + words[at + 1 :]
-        if not skip and not word.startswith("-"):
-            found.append(word)
-        skip = not skip and word in with_value
-    return found
-
-
-def _values(words: list[str], options: tuple[str, ...]) -> list[str]:
-    apart = [words[at + 1] for at, word in enumerate(words[:-1]) if word in options]
-    return apart + [word.partition("=")[2] for word in words if word.partition("=")[0] in options]
-
-
-def _has_flag(words: list[str], letter: str, long: str) -> bool:
-    """Whether a flag stands alone or after other switches, as in `-Ei` and `-pi.bak`."""
+def _edits_in_place(words: list[str]) -> bool:
+    """Whether `-i` stands alone or after other switches, as in `-Ei` and `-pi.bak`."""
     clusters = (word[1:].lstrip("0Eaelnprsuwz") for word in words if word.startswith("-"))
-    return any(word.startswith(long) for word in words) or any(rest[:1] == letter for rest in clusters)
+    return any(word.startswith("--in-place") for word in words) or any(rest[:1] == "i" for rest in clusters)
 
 
-def _changes(command: Command, folder: str) -> list[tuple[str, bool]]:
+def _changes(command: Command, folder: str) -> list[Change]:
     program, words = command.program, command.arguments()
-    changes = [(word, False) for word in _values(words, OUTPUT_OPTIONS.get(program, ()))]
     if program == "git" and words[:1] in (["rm"], ["mv"], ["apply"]):
         if {"--cached", "--check", "--stat", "-n", "--dry-run"}.intersection(words):
-            return changes
+            return []
         program, words = words[0], words[1:]
     if program in CHANGERS:
-        return [(word, program == "rm") for word in _operands(words, CHANGERS[program])]
+        appends = program == "touch" or (program == "tee" and {"-a", "--append"}.intersection(words))
+        names = operands(words, CHANGERS[program])
+        if program == "mkdir":
+            names = [name for name in names if not os.path.isdir(os.path.join(folder, name))]
+        return [(name, TREE if program == "rm" else END if appends else FILE) for name in names]
     if program in COPIERS:
         return _copies(program, words, folder)
     if program in ("chmod", "chown", "chgrp"):
-        return [(word, "-R" in words) for word in _operands(words)[1:]]
-    if program in ("sed", "gsed", "perl") and _has_flag(words, "i", "--in-place"):
-        scripts = ("-e", "-f", "--expression", "--file", "-pe", "-ne", "-ie")
-        files = [word for word in _operands(words, scripts) if word]
-        return [(word, False) for word in (files if _values(words, scripts) else files[1:])]
-    if program == "uniq":
-        return [(word, False) for word in _operands(words, ("-f", "-s", "-w"))[1:]]
-    if program == "dd":
-        return [(word, False) for word in _values(words, ("of",))]
-    if program == "find" and ("-delete" in words or any(inner.program == "rm" for inner in command.inner)):
-        starts = next((words[:at] for at, word in enumerate(words) if word[:1] in "-(!"), words)
-        return [(word, False) for word in starts or ["."]]
+        names = operands(words)
+        has_mode = not (program == "chmod" and {"-x", "-w", "-r"}.intersection(words))
+        return [(name, END) for name in names[has_mode:]]
     if program in ("apply_patch", "applypatch", "patch", "apply"):
-        text = "\n".join([command.stdin, *words])
-        named = _operands(words, ("-i", "-p", "-d"))[:1] if program == "patch" else []
-        return [(path, False) for path in (patched_paths if is_patch(text) else diffed_paths)(text) + named]
-    return changes
+        return [(name, FILE) for name in _patched(program, words, command, folder)]
+    return [(name, FILE) for name in _outputs(program, words)]
 
 
-def _copies(program: str, words: list[str], folder: str) -> list[tuple[str, bool]]:
+def _outputs(program: str, words: list[str]) -> list[str]:
+    """What a program writes that mostly reads."""
+    if program in ("sed", "gsed", "perl"):
+        options = ("-e", "-f", "--expression", "--file", "-pe", "-ne", "-ie")
+        files = [word for word in operands(words, options) if word]
+        scripts = [words[at + 1] for at, word in enumerate(words[:-1]) if word in options]
+        scripts += [word for word in words if word.startswith(("--expression=", "--file="))]
+        scripts, files = (scripts, files) if scripts else (files[:1], files[1:])
+        written = [name for script in scripts if "w " in script for name in re.findall(SED_WRITE, script)]
+        return written * (program != "perl") + files * _edits_in_place(words)
+    if program in ("awk", "gawk") and "inplace" in words:
+        return operands(words, ("-i", "-v", "-F"))[1:]
+    if program == "uniq":
+        return operands(words, ("-f", "-s", "-w"))[1:]
+    if program == "dd":
+        return values(words, ("of",))
+    if program == "tar" and words and ("--extract" in words or re.match(r"-?[a-z]*x", words[0])):
+        return values(words, ("-C", "--directory"))
+    return values(words, OUTPUT_OPTIONS[program]) if program in OUTPUT_OPTIONS else []
+
+
+def _patched(program: str, words: list[str], command: Command, folder: str) -> list[str]:
+    from rolecast.runtime.hooks.patch import diffed_paths, is_patch, patched_paths
+
+    given = operands(words, ("-i", "-p", "-d"))
+    targets = given[:1] if program == "patch" else []
+    texts = [command.stdin, *words]
+    for name in command.reads + values(words, ("-i", "--input")) + given[len(targets) :]:
+        if os.path.isfile(path := os.path.join(folder, name)) and os.access(path, os.R_OK):
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                texts.append(file.read(MAX_PATCH))
+    text = "\n".join(texts)
+    return (patched_paths if is_patch(text) else diffed_paths)(text) + targets
+
+
+def _found_changes(command: Command, following: Command | None) -> list[Change]:
+    """What `find` deletes, or hands to a command that changes it, by `-exec` or through `xargs`."""
+    if command.program != "find":
+        return []
+    words, handed = command.words[1:], list(command.inner)
+    if following and following.piped and following.program == "xargs":
+        for inner in following.inner:
+            handed.append(Command(inner.cwd))
+            handed[-1].words = inner.words if "{}" in inner.words else [*inner.words, "{}"]
+    if "-delete" not in words and not any(
+        word == "{}" for one in handed for word, _ in _changes(one, one.cwd)
+    ):
+        return []
+    starts = next((words[:at] for at, word in enumerate(words) if word[:1] in "-(!"), words)
+    tests = words[len(starts) : words.index("-exec") if "-exec" in words else None]
+    options = [word for word in tests if word[:1] in "-(!" and word not in ("-type", "-delete", "-print0")]
+    starts = starts or ["."]
+    if options == ["-name"] and (names := values(tests, ("-name",))):  # any other test may spare a file
+        return [(path, FILE) for start in starts for path in _named_below(start, command.cwd, names[0])]
+    return [(start, FILE) for start in starts]
+
+
+def _named_below(start: str, folder: str, pattern: str) -> list[str]:
+    from fnmatch import filter as matching
+    from glob import escape
+    from itertools import chain, islice
+
+    walk = islice(chain.from_iterable(map(os.walk, expand(start, folder))), MAX_MATCHES)
+    paths = (os.path.join(top, name) for top, _, files in walk for name in matching(files, pattern))
+    return [escape(path) for path in islice(paths, MAX_MATCHES)]
+
+
+def _copies(program: str, words: list[str], folder: str) -> list[Change]:
     into = ("-t", "--target-directory")
-    sources = _operands(words, (*into, "-m", "-S", "--exclude"))
-    given = _values(words, into) if program != "rsync" else []
+    sources = operands(words, (*into, "-m", "-S", "--exclude"))
+    sources = braced(sources[0]) if len(sources) == 1 else sources  # `mv a{,.bak}`
+    given = values(words, into) if program != "rsync" else []
     if not given and len(sources) < 2:
         return []
     target = given[0] if given else sources.pop()
-    changes = [(word, True) for word in sources] if program == "mv" else []
+    changes = [(word, TREE) for word in sources] if program == "mv" else []
     if not os.path.isdir(os.path.join(folder, os.path.expanduser(target))):
-        return [*changes, (target, False)]
+        return [*changes, (target, FILE)]
     names = [os.path.basename(path.rstrip("/")) for word in sources for path in expand(word, folder)]
-    return changes + [(os.path.join(target, name), name != ".") for name in names]
+    return changes + [(os.path.join(target, name), FILE if name == "." else TREE) for name in names]

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 MAX_WALKED = 5000
+# Tools fill these with other people's files, such as `cacert.pem`, and removing one is everyday work.
+INSTALLED = ("node_modules", ".venv", "venv", ".tox", "site-packages", "target", "__pycache__")
 
 
 def fold(path: str) -> str:
@@ -55,7 +57,10 @@ def matches(glob: Mapping[str, str], root: str, path: str, whole_tree: bool = Fa
     if path == stem and os.path.isfile(stem):
         return matches(glob, root, stem)
     start = (names_below(base, path) or [glob["stem"]])[0]
-    for count, (folder, _, files) in enumerate(os.walk(path)):
+    for count, (folder, subfolders, files) in enumerate(os.walk(path)):
+        if not glob["stem"] and os.path.basename(os.path.normpath(folder)) in INSTALLED:
+            subfolders.clear()
+            continue
         below = f"{start}/{folder[len(path) :]}".replace(os.sep, "/").replace("//", "/").strip("/")
         if any(re.search(pattern, f"{below}/{name}".strip("/"), re.IGNORECASE) for name in ("", *files)):
             return True

@@ -31,12 +31,12 @@ def _only_looks(call: Call) -> bool:
     """Reading and Rolecast's own commands stay open, so that the agent can report and the run can end."""
     if call.command is None:
         return not {"edit", "write", "agents"}.intersection(call.capabilities)
-    from rolecast.runtime.hooks.effects import NEUTRAL, changed_paths
+    from rolecast.runtime.hooks.effects import changed_paths
+    from rolecast.runtime.hooks.reading import NEUTRAL
     from rolecast.runtime.hooks.roles import first_refused
-    from rolecast.runtime.hooks.shell import parse
 
-    commands = parse(call.command)
-    open_commands = [["rolecast"], ["git", "diff"], ["git", "status"], ["git", "log"]]
-    if all(command.program in NEUTRAL for command in commands) or changed_paths(commands, call.cwd):
+    commands = call.commands()
+    open_commands = [["rolecast"], ["git", "diff"], ["git", "status"], ["git", "log"], ["git", "show"]]
+    if all(command.program in NEUTRAL for command in commands) or changed_paths(commands):
         return False
     return first_refused(commands, open_commands, may_read=True) is None

@@ -48,4 +48,10 @@ def deferred_context(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
     """The context that hooks gave earlier, at a time when the host could not take it."""
     notes = Notes(call, "context")
     texts = [text for note in notes.read() if (text := notes.take(note))]
+    if hook.get("bootstraps"):
+        from rolecast.runtime.hooks.bootstrap import session_start
+        from rolecast.runtime.hooks.launch import was_started_with
+
+        if was_started_with(call.dialect["start_context_breaks"]):
+            texts.insert(0, session_start(call, hook, table)["context"])
     return {"context": "\n\n".join(texts)} if texts else {}

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from rolecast.runtime.hooks.shell import Command
+
 MAX_BYTES = 64 * 2**20
 TOOL_EVENTS = ("before_tool", "after_tool")
 FIELDS = (
@@ -77,6 +79,7 @@ class Call:
         self.host = host
         self.dialect = dialect
         self.raw = raw
+        self._commands: list[Command] = []
         self.forms = forms_for(dialect, event, native_event(dialect, event, raw))
         cwd = self.field("cwd")
         self.root = root or find_root(start or cwd or ".")
@@ -108,13 +111,21 @@ class Call:
             return ["mcp:" + "/".join(found.groups())]
         return []
 
+    def commands(self) -> list[Command]:
+        """The commands of a shell call."""
+        if self.command and not self._commands:
+            from rolecast.runtime.hooks.shell import parse
+
+            self._commands = parse(self.command, self.cwd, self.root)
+        return self._commands
+
     def uses(self, wanted: str) -> bool:
         """Whether the tool is one that `wanted`, an entry of a `tools` list, names."""
         if wanted.startswith("shell:"):
-            from rolecast.runtime.hooks.shell import every_command, parse
+            from rolecast.runtime.hooks.shell import every_command
 
             prefix = wanted[len("shell:") :].split()
-            return any(command.starts_with(prefix) for command in every_command(parse(self.command or "")))
+            return any(command.starts_with(prefix) for command in every_command(self.commands()))
         if wanted.startswith("mcp"):
             return self._uses_mcp(wanted[len("mcp:") :] or "*")
         return wanted in self.capabilities

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from rolecast.runtime.hooks.effects import changed_paths, named_paths
+from rolecast.runtime.hooks.effects import TREE, changes_of
 from rolecast.runtime.hooks.globs import matches
-from rolecast.runtime.hooks.shell import Command, every_command, parse
+from rolecast.runtime.hooks.reading import read_paths
+from rolecast.runtime.hooks.shell import Command, every_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def permissions(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
-    commands = parse(call.command or "")
+    commands = call.commands()
     for rule in hook["rules"]:  # deny rules come first
         if not _breaks(rule, call, commands):
             continue
@@ -40,21 +41,20 @@ def _breaks(rule: dict[str, Any], call: Call, commands: list[Command]) -> bool:
     if kind == "mcp":
         return call.uses(f"mcp:{rule['pattern']}")
     if kind == "shell":
-        return any(_runs(rule, command) for command in every_command(commands))
+        if not any(_runs(rule, command) for command in every_command(commands)):
+            return False
+        return "line" not in rule or re.search(rule["line"], call.command or "") is not None
     if kind == "edit":
-        paths = changed_paths(commands, call.cwd)
-        paths += [(path, False) for path in call.edited_paths()]
-    else:
-        read = call.paths() if {"read", "search"}.intersection(call.capabilities) else []
-        read += named_paths(commands, call.cwd)
-        # To search a folder is to read its files.
-        paths = [(os.path.join(path, "*") if os.path.isdir(path) else path, False) for path in read]
-    return any(matches(rule, call.root, path, whole_tree) for path, whole_tree in paths)
+        return any(matches(rule, call.root, path, reach == TREE) for path, reach in changes_of(call))
+    read = call.paths() if {"read", "search"}.intersection(call.capabilities) else []
+    # To search a folder is to read its files.
+    paths = (os.path.join(path, "*") if os.path.isdir(path) else path for path in read + read_paths(commands))
+    return any(matches(rule, call.root, path) for path in paths)
 
 
 def _runs(rule: dict[str, Any], command: Command) -> bool:
     # Most commands are told apart by their first word, which spares compiling the pattern.
-    program = rule["pattern"].split()[0].partition("*")[0]
+    program = rule["program"]
     if not command.words or not (command.program.startswith(program) or command.words[0].startswith(program)):
         return False
     spellings = (

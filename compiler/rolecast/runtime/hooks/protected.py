@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rolecast.runtime.hooks.effects import TREE, changes_of
 from rolecast.runtime.hooks.payload import relative_to
 
 TYPE_CHECKING = False
@@ -14,22 +15,15 @@ if TYPE_CHECKING:
 
 
 def protected_paths(call: Call, hook: dict[str, Any], table: Table) -> Verdict:
-    if call.command is not None:
-        from rolecast.runtime.hooks.effects import changed_paths
-        from rolecast.runtime.hooks.shell import parse
-
-        changed = changed_paths(parse(call.command), call.cwd)
-    else:
-        changed = [(path, False) for path in call.edited_paths()]
+    changed = changes_of(call)
     if not changed:
         return {}
     from rolecast.runtime.hooks.generated import generated_fault
     from rolecast.runtime.hooks.globs import matches
 
-    changed = list(dict.fromkeys(changed))
-    for path, whole_tree in changed:
+    for path, reach in changed:
         for glob in hook["paths"]:
-            if matches(glob, call.root, path, whole_tree):
+            if matches(glob, call.root, path, reach == TREE):
                 shown = relative_to(call.root, path)
                 listed = f"`protected_paths` in rolecast.yaml lists `{glob['pattern']}`"
                 return {"block": f"`{shown}` is protected: {listed}. Ask the user to make this change."}

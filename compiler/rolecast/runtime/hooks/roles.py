@@ -49,10 +49,9 @@ def _shell_fault(call: Call, tools: list[str]) -> str:
         return ""
     from rolecast.runtime.hooks.effects import changed_paths
     from rolecast.runtime.hooks.payload import relative_to
-    from rolecast.runtime.hooks.shell import parse
 
-    commands = parse(call.command or "")
-    if not {"edit", "write"}.intersection(tools) and (changed := changed_paths(commands, call.cwd)):
+    commands = call.commands()
+    if not {"edit", "write"}.intersection(tools) and (changed := changed_paths(commands)):
         return f"is read-only and may not write `{relative_to(call.root, changed[0][0])}`"
     prefixes = [tool[len("shell:") :].split() for tool in tools if tool.startswith("shell:")]
     may_read = bool(call.dialect.get("reads_by_shell") and {"read", "search"}.intersection(tools))
@@ -62,14 +61,14 @@ def _shell_fault(call: Call, tools: list[str]) -> str:
 
 def first_refused(commands: list[Command], prefixes: list[list[str]], may_read: bool) -> Command | None:
     """The first command that is not one of `prefixes`, a filter on their output or, if allowed, a reader."""
-    from rolecast.runtime.hooks.effects import NEUTRAL, READERS
+    from rolecast.runtime.hooks.reading import NEUTRAL, only_reads
 
     for command in commands:
         program = command.program
         matched = max((len(prefix) for prefix in prefixes if command.starts_with(prefix)), default=0)
         if matched > 1 and program != "rolecast":
             continue  # the prefix names what a wrapper runs, as in `sudo systemctl`
-        reads = program in READERS and (may_read or command.piped or command.words == ["cat"])
+        reads = (may_read or command.piped or command.words == ["cat"]) and only_reads(command)
         wraps = program in TRANSPARENT and command.inner
         if not (matched or reads or wraps or program in NEUTRAL or not program):
             return command

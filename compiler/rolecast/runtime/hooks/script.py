@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 
+from rolecast.base.files import write_atomic
 from rolecast.runtime.hooks.delegation import role_of
 from rolecast.runtime.hooks.notes import Notes
 from rolecast.runtime.hooks.payload import Call, HookError
@@ -17,6 +20,7 @@ from rolecast.runtime.hooks.shapes import fill, first, lookup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from rolecast.runtime.hooks.answer import Verdict
@@ -45,10 +49,11 @@ def _run(call: Call, hook: dict[str, Any], table: Table, payload: dict[str, Any]
     if protocol:  # the command was written for another host
         payload = fill(protocol["input"], {**payload, "cwd": os.path.normpath(call.cwd)})
         variables[protocol["project_variable"]] = call.root
-    command = "".join(_piece(piece, table.runtime) for piece in hook["run"])
-    if sys.platform == "win32" and command.startswith("python3 "):  # a name that Windows gives to its store
-        command = "python" + command.removeprefix("python3")
-    code, stdout, stderr = _execute(command, payload, call.root, variables, hook["timeout"])
+    with _scripts(os.path.join(table.runtime, "hooks"), hook["run"]) as folder:
+        command = "".join(_piece(piece, folder) for piece in hook["run"])
+        if sys.platform == "win32" and command.startswith("python3 "):  # Windows gives that name to its store
+            command = "python" + command.removeprefix("python3")
+        code, stdout, stderr = _execute(command, payload, call.root, variables, hook["timeout"])
     if code == BLOCK and ": can't open file " not in stderr:  # Python's exit code for a missing script
         return {"block": stderr[:MAX_REASON] or f"Blocked by hook `{hook['name']}`."}
     if code:
@@ -62,10 +67,39 @@ def _run(call: Call, hook: dict[str, Any], table: Table, payload: dict[str, Any]
     return verdict
 
 
-def _piece(piece: str | dict[str, str], runtime: str) -> str:
+def _mended(path: str) -> bytes | None:
+    """A shell script without its CRLF and BOM, if it has any. With them sh exits 2, which would block."""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        head = file.readline(200)
+        if not (path.endswith((".sh", ".bash")) or (b"#!" in head[:5] and head.rstrip().endswith(b"sh"))):
+            return None
+        content = head + file.read()
+    mended = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return mended if mended != content else None
+
+
+@contextmanager
+def _scripts(folder: str, run: list[Any]) -> Iterator[str]:
+    """The scripts' folder, or a mended copy of it: an editor or a checkout may have changed the line ends."""
+    if not any(_mended(os.path.join(folder, piece["script"])) for piece in run if isinstance(piece, dict)):
+        yield folder
+        return
+
+    def copy(source: str, target: str) -> None:
+        shutil.copy(source, target)
+        if mended := _mended(source):
+            write_atomic(target, mended, os.stat(source).st_mode & 0o777)
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        yield shutil.copytree(folder, os.path.join(scratch, "hooks"), copy_function=copy)
+
+
+def _piece(piece: str | dict[str, str], folder: str) -> str:
     if isinstance(piece, str):
         return piece
-    path = os.path.join(runtime, "hooks", *piece["script"].split("/"))
+    path = os.path.join(folder, *piece["script"].split("/"))
     if not os.path.isfile(path):
         raise HookError(f"{path} is missing; run `rolecast export build`")
     return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)

@@ -16,7 +16,7 @@ def lookup(value: Any, path: str) -> Any:
         if isinstance(value, str) and value.startswith("{"):
             try:
                 value = json.loads(value)
-            except ValueError:
+            except (ValueError, RecursionError):
                 return None
         if isinstance(value, dict):
             value = value.get(key)

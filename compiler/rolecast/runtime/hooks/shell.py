@@ -30,6 +30,9 @@ WRAPPERS = {
     "timeout": (("-k", "-s", "--signal", "--kill-after"), 1),
     "xargs": (("-I", "-n", "-P", "-L", "-d", "-a", "-E", "-s"), 0),
 }
+DECLARERS = ("export", "local", "declare", "readonly", "typeset")
+# The usual ways to name the project's root.
+ROOT_NAMES = ("ROLECAST_PROJECT", "(git rev-parse --show-toplevel)")
 GIT_OPTIONS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">|", ">&", "<&", "<>", "&>", ">", "<")
 WORD_ENDS = frozenset(" \t\r\n;&|()<>")
@@ -39,15 +42,16 @@ SPECIAL = WORD_ENDS | frozenset("\\'\"$`")
 class Command:
     """One simple command. `inner` holds those that it runs itself, as `sudo` and `sh -c` do."""
 
-    __slots__ = ("cwd", "inner", "piped", "plain", "reads", "stdin", "words", "writes")
+    __slots__ = ("appends", "cwd", "inner", "piped", "plain", "reads", "stdin", "words", "writes")
 
     def __init__(self, cwd: str, piped: bool = False) -> None:
         self.words: list[str] = []
-        self.cwd = cwd  # relative to where the line starts
+        self.cwd = cwd
         self.piped = piped
         self.plain = True  # no variable is set for it, and nothing is redirected
         self.reads: list[str] = []
         self.writes: list[str] = []
+        self.appends: list[str] = []  # those of `writes` that keep what the file holds
         self.stdin = ""  # a here-document or here-string
         self.inner: list[Command] = []
 
@@ -76,11 +80,11 @@ def after_options(words: list[str], with_value: tuple[str, ...]) -> list[str]:
     return words[at:]
 
 
-def parse(text: str) -> list[Command]:
-    """The line's commands, those in substitutions included."""
+def parse(text: str, cwd: str, root: str) -> list[Command]:
+    """The commands of a line that starts in `cwd`, those in substitutions included."""
     if len(text) > MAX_LENGTH:
         raise HookError(f"the command is over {MAX_LENGTH // 2**20} MiB")
-    return _Reader(text, "", {}, 0).read()
+    return _Reader(text, cwd, dict.fromkeys(ROOT_NAMES, root), 0).read()
 
 
 def every_command(commands: list[Command]) -> list[Command]:
@@ -100,6 +104,7 @@ class _Reader:
         self.variables = variables
         self.depth = depth
         self.expanded = 0
+        self.pushed: list[str] = []
         self.found: list[Command] = []
         self.heredocs: list[tuple[Command, str, bool]] = []  # owner, delimiter, whether the body expands
 
@@ -190,17 +195,27 @@ class _Reader:
     def _finish(self, command: Command) -> None:
         program = command.program
         if program == "for" and len(command.words) > 3:
-            self.variables[command.words[1]] = "{" + ",".join(command.words[3:])[:4096] + ",}"
+            values = ",".join(command.words[3:])[:4096]
+            self.variables[command.words[1]] = f"{{{values}}}" if len(command.words) > 4 else values
         if program in ("for", "select", "case", "esac", "function"):
             command.words = []
-        elif program in ("cd", "pushd"):
-            self.cwd = os.path.join(self.cwd, (after_options(command.words[1:], ()) or ["~"])[0])[:4096]
-        elif program == "export":
+        elif program in ("cd", "pushd", "popd"):
+            self._change_folder(program, command.words[1:])
+        elif program in DECLARERS:
             self.variables.update(
                 word[:4096].partition("=")[::2] for word in command.words[1:] if "=" in word
             )
         if command.words or command.writes or command.reads:
             self.found.append(command)
+
+    def _change_folder(self, program: str, words: list[str]) -> None:
+        if program == "popd":
+            target = self.pushed.pop() if self.pushed else "."
+        else:
+            target = self._variable("OLDPWD") if words == ["-"] else (after_options(words, ()) or ["~"])[0]
+            self.pushed += [self.cwd] * (program == "pushd")
+        self.variables["OLDPWD"] = self.cwd
+        self.cwd = os.path.join(self.cwd, os.path.expanduser(target))[:4096]
 
     def _redirect(self, command: Command) -> None:
         operator = next(found for found in REDIRECTS if self.text.startswith(found, self.at))
@@ -216,6 +231,7 @@ class _Reader:
             self.heredocs.append((command, word, self.text[start : self.at] == word))
         elif word and not (operator.endswith("&") and (word.isdigit() or word == "-")):
             (command.writes if ">" in operator else command.reads).append(word)
+            command.appends += [word] * operator.endswith(">>")
 
     def _here_documents(self) -> None:
         for command, delimiter, expands in self.heredocs:
@@ -285,7 +301,7 @@ class _Reader:
         elif text.startswith("(", start):
             self.at += 1
             self._list(closed=True)
-            return self._variable("PWD") if text[start : self.at] == "(pwd)" else UNKNOWN
+            return self._variable("PWD" if text[start : self.at] == "(pwd)" else text[start : self.at])
         elif text.startswith("{", start):
             self.at = self._expand_until("}")
             return self._variable(text[start + 1 : self.at - 1])
@@ -296,7 +312,8 @@ class _Reader:
         return UNKNOWN
 
     def _variable(self, name: str) -> str:
-        value = self.variables.get(name, {"PWD": ".", "HOME": "~"}.get(name, UNKNOWN))
+        name = ROOT_NAMES[0] if name.endswith("_PROJECT_DIR") and name not in self.variables else name
+        value = self.variables.get(name, {"PWD": self.cwd, "HOME": "~"}.get(name, UNKNOWN))
         self.expanded += len(value)
         if self.expanded > MAX_LENGTH:
             raise HookError(f"the command is over {MAX_LENGTH // 2**20} MiB once its variables are filled in")
@@ -306,7 +323,7 @@ class _Reader:
         program, rest = command.program, command.words[1:]
         script, runs = "", []
         if program in SHELLS:
-            operands = after_options(rest, ("-o", "-O"))
+            operands = after_options(rest, tuple(word for word in rest[:9] if word.endswith(("o", "O"))))
             options = rest[: len(rest) - len(operands)]
             inline = any(word[:1] == "-" and word[1:2] != "-" and "c" in word for word in options)
             script = "".join(operands[:1]) if inline else "" if operands else command.stdin

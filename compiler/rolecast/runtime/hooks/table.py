@@ -6,7 +6,7 @@ import json
 import os
 
 from rolecast.base.errors import RolecastError, did_you_mean
-from rolecast.base.project import RUNTIME, find_upwards
+from rolecast.base.project import LOCK, MANIFEST, RUNTIME, find_upwards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +59,30 @@ def load_table(host: str, runtime: str | None) -> Table:
     """The table in `runtime`, or else that of the project which the host works in."""
     if runtime:
         return Table(os.path.abspath(runtime), None)
-    for start in (project_named_by(host), "."):
-        if start and (root := find_upwards(start, f"{RUNTIME}/{TABLE}")):
+    for start in filter(None, (project_named_by(host), ".")):
+        root = find_upwards(start, f"{RUNTIME}/{TABLE}")
+        if root and not _is_user_level(root):
             return Table(os.path.normpath(os.path.join(root, RUNTIME)), root)
-    raise RolecastError("hook-table-missing", f"no {RUNTIME}/{TABLE} at or above {os.getcwd()}", REBUILD)
+        if (root := find_upwards(start, LOCK)) and (built := _built_runtime(root, host)):
+            return Table(built, root)
+    fix = f"list `{host}` in the manifest's `hosts`, define a hook, and {REBUILD}"
+    raise RolecastError(
+        "hook-table-missing", f"no hooks of `{host}` are built at or above {os.getcwd()}", fix
+    )
+
+
+def _is_user_level(root: str) -> bool:
+    """The runtime that `--global` leaves in the home folder is no project's."""
+    return root == os.path.expanduser("~") and not os.path.exists(os.path.join(root, MANIFEST))
+
+
+def _built_runtime(root: str, host: str) -> str | None:
+    """The runtime in the host's package or plugin, so that its author can try a hook where it is written."""
+    from rolecast.base.generated import generated_files
+
+    tables = generated_files(root, TABLE)
+    for ending in (f"/{host}/{RUNTIME}/{TABLE}", f"/plugins/{host}/runtime/{TABLE}"):
+        for path in tables:
+            if f"/{path}".endswith(ending):
+                return os.path.dirname(os.path.normpath(os.path.join(root, path)))
+    return None
