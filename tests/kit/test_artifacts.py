@@ -67,6 +67,14 @@ def test_a_filled_artifact_passes(project, path):
         PLAN + "\n```md\n## Tasks\n### Task 1: in a fence\n```\n",
         PLAN.replace("\n- ", "\n\n").replace("Files: ", "Files:\n- ").replace("Check: ", "Check:\n```\n"),
         PLAN.replace("After: none", "After: nothing (needs Python 3)"),
+        PLAN.replace("- Covers:", "- *Covers*:")
+        .replace("- Files:", "- __Files:__")
+        .replace("AC-", "AC\u2011"),
+        PLAN + "\n## Acceptance criteria\n- `AC-1`: a\n- _AC-2_: b\n",
+        PLAN
+        + "### Task 2: b\n- Covers: AC-1\n- Files: b\n- Check: b\n- After: Task 1, once v2 has 3 fields\n",
+        PLAN.replace("Task 1", "Task 1.1")
+        + "### Task 1.2: b\nCovers: AC-1\nFiles: b\nCheck: b\nAfter: 1.1\n",
     ],
 )
 def test_a_plan_may_be_typed_loosely(project, plan):

@@ -245,3 +245,8 @@ def test_a_request_cannot_pass_for_a_row_of_next(project):
     rows = [line for line in project.run("next").stdout.splitlines() if line.startswith("now:")]
     assert len(rows) == 1
     assert "phase_enter" in rows[0]
+
+
+def test_a_run_says_when_nothing_is_built_to_enforce(project):
+    assert "no gates" not in project.run("capture", "init").stdout
+    assert "no gates" in project.manifest(extends=["standard"]).run("capture", "init").stdout

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from rolecast.base.errors import LOOP_CAP, USAGE, RolecastError
@@ -140,7 +141,7 @@ def _paths(run: Run) -> dict[str, str]:
 
 
 def _init(args: Namespace) -> Reply:
-    from rolecast.base.project import find_root
+    from rolecast.base.project import MANIFEST, find_root
     from rolecast.runtime.runs.start import Wishes, start_run
 
     only = (*(SHORT_PATH if args.short else ()), *args.only)
@@ -160,6 +161,10 @@ def _init(args: Namespace) -> Reply:
     kept = (
         "" if created else f"note: it exists ({books['status']}), and keeps its run-config.yaml and events\n"
     )
+    if created and not books["compiled"] and os.path.exists(os.path.join(run.root, MANIFEST)):
+        kept += (
+            "note: no workflows are built, so there are no gates until `rolecast export build` makes some\n"
+        )
     return Reply(data, f"run: {run.id}\nfolder: {run.folder}\n{kept}next: rolecast next")
 
 

@@ -86,7 +86,7 @@ def _runtime(args: Namespace, root: str) -> str:
     runtime: str | None = args.runtime or (view_of(latest).runtime if latest else find_runtime(root))
     if not runtime or not os.path.isdir(runtime):
         message = f"{runtime} is not a folder" if runtime else "this project has no compiled kit"
-        fix = "build with `extends: [standard]`, or name a plugin's folder with --runtime"
+        fix = "run `rolecast export build` (the kit is `extends: [standard]`), or give a plugin's --runtime"
         raise RolecastError("no-runtime", message, fix)
     return runtime
 

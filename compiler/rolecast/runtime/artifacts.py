@@ -18,9 +18,12 @@ from rolecast.runtime.sections import Section, sections_of
 SIZE_LIMIT = 250_000
 FOLDERS = ("clarified", "artifacts")
 
+_DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 _BLANK = re.compile(r"<[^<>\n]* [^<>\n]*>")  # two words or more: `<key>` may be the author's own markup
 _CRITERION = re.compile(r"\bAC-?0*(\d+)\b", re.IGNORECASE)
-_TASK = re.compile(r"T(?:ask)? ?0*(\d+)", re.IGNORECASE)
+_TASK = re.compile(r"T(?:ask)? ?0*(\d+(?:\.\d+)*)", re.IGNORECASE)
+_TASK_LIST = re.compile(r"(?:\b(?:T(?:asks?)? ?)?0*\d+(?:\.\d+)*\b|\band\b|\bto\b|[^\w(])*", re.IGNORECASE)
+_TASK_NAMED = re.compile(rf"\b{_TASK.pattern}", re.IGNORECASE)
 _CLAIM = re.compile(r"(`{1,3})(?P<command>.+?)\1\W*exit\D{0,7}(?P<code>\d+)(?P<reason>.*)", re.IGNORECASE)
 _FAILED = re.compile(r"AC-?\d+\W+fail", re.IGNORECASE)
 
@@ -110,7 +113,8 @@ def _against_schema(path: Path, data: Any, schema_path: Path) -> list[Finding]:
 
 def _plainly_valid(data: Any, schema: Any) -> bool:
     """Accept the usual case without jsonschema, whose import costs more than the rest of a phase exit."""
-    if not isinstance(schema, dict) or "draft-07" not in str(schema.get("$schema")) or "$ref" in str(schema):
+    schema = {"$schema": _DRAFT_7, **schema} if isinstance(schema, dict) else {"$schema": ""}
+    if "draft-07" not in str(schema["$schema"]) or "$ref" in str(schema):
         return False  # fastjsonschema knows no later draft, and would fetch a remote $ref
     try:
         fastjsonschema.validate(schema, data, use_default=False, detailed_exceptions=False)
@@ -169,8 +173,11 @@ def _lists_criteria(section: str) -> Callable[[_Artifact], Iterator[Finding]]:
 def _tasks_in_order(plan: _Artifact) -> Iterator[Finding]:
     earlier: set[str] = set()
     for number, task in plan.tasks():
+        # A reason may follow the tasks, with numbers of its own.
         after = task["fields"].get("after", "").partition("(")[0]
-        needed = [] if after.casefold().startswith("no") else re.findall(r"\b[Tt]?0*(\d+)\b", after)
+        leading = match[0] if (match := _TASK_LIST.match(after)) else ""
+        needed = [*re.findall(r"0*(\d+(?:\.\d+)*)", leading), *_TASK_NAMED.findall(after)]
+        needed = [] if after.casefold().startswith("no") else needed
         for other in sorted(set(needed) - earlier):
             message = f"Task {number} comes after Task {other}, which is not above it"
             yield plan.fault(task, "task-order", message, "list each task below those that it needs")

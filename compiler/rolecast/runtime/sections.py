@@ -9,7 +9,12 @@ from markdown_it.token import Token
 
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([A-Za-z][A-Za-z ]{0,30}):[ \t]*", re.MULTILINE)
+_NO_BREAK = str.maketrans("\xa0\u202f\u2011", "  -")
 _CHECKBOX = re.compile(r"^\[[ xX]\]\s*")
+# A label or an id that leads a line, in italics or code: `*Covers*:`, `__Files:__`, `_AC-1_`.
+_MARKED_LEAD = re.compile(
+    r"^(?:(\*|__?)([A-Za-z][A-Za-z0-9 :-]{0,30})\1(?!\w)|`([A-Za-z]+-\d+)`(?!\W*[Ee]xit))", re.MULTILINE
+)
 _CODE_OR_BOLD = re.compile(r"(`[^`]*`)|\*\*")
 
 
@@ -24,7 +29,7 @@ class Section(TypedDict):
 
 def sections_of(text: str) -> dict[str, Section]:
     """Each second-level heading by its name in snake case. Repeated headings are read as one."""
-    text = _FRONTMATTER.sub(lambda match: "\n" * match[0].count("\n"), text.replace("\xa0", " "))
+    text = _FRONTMATTER.sub(lambda match: "\n" * match[0].count("\n"), text.translate(_NO_BREAK))
     lines = text.split("\n")
     sections: dict[str, Section] = {}
     inside: list[Section] = []
@@ -88,7 +93,8 @@ def _items(block: list[Token]) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    return _CODE_OR_BOLD.sub(lambda match: match[1] or "", text)
+    text = _CODE_OR_BOLD.sub(lambda match: match[1] or "", text)
+    return _MARKED_LEAD.sub(lambda match: match[2] or match[3], text)
 
 
 def _key(title: str) -> str:
