@@ -228,3 +228,15 @@ def test_a_skills_secrets_and_installed_packages_stay_behind(project):
     )
     assert "unread-file" in codes(project.json("export", "build"))
     assert list(project.tree(f"{BUILD}/claude/.claude/skills/s")) == ["SKILL.md"]
+
+
+def test_no_is_text_unless_a_flag_is_meant(project):
+    project.write({"rolecast.yaml": "version: 1\nhosts: [claude]\nvars: {loud: no}\n"})
+    project.source(
+        {
+            "mcp.yaml": "servers:\n  a: {command: x, args: [--color, no]}\n",
+            "rules/r.md.j2": "---\nmanual: yes\n---\n{{ 'LOUD' if vars.loud else 'quiet' }}\n",
+        }
+    ).run("export", "build")
+    assert '"no"' in project.read(f"{BUILD}/claude/.mcp.json")
+    assert project.read(f"{BUILD}/claude/.agents/guides/r.claude.md").startswith("quiet")

@@ -9,13 +9,13 @@ SHARED = "(shared)"  # stands for the source of outputs that are made from sever
 PACKAGE_MANIFEST = "export.manifest.json"
 
 
-def generated_files(root: str, containing: str = "") -> dict[str, str]:
+def generated_files(root: str, containing: str = "", lock_name: str = LOCK) -> dict[str, str]:
     """Each whole file that Rolecast owns, to its source. Files shared with the user are not among them.
 
     `containing` spares the parsing of records that do not hold that text, in any letter case.
     """
     try:
-        with open(os.path.join(root, LOCK), encoding="utf-8-sig", errors="replace") as lock:
+        with open(os.path.join(root, lock_name), encoding="utf-8-sig", errors="replace") as lock:
             lines = lock.readlines()
     except FileNotFoundError:
         return {}

@@ -16,7 +16,17 @@ COMPILER = "compiler"
 # compiler wrote. This number is in every record, and a test raises it whenever the golden trees change.
 REVISION = 1
 # The writers take the shapes of their compiled tables from the runtime.
-COMPILER_FOLDERS = ("base", "read", "check", "render", "merge", "graph", "runtime/hooks", "runtime/runs")
+COMPILER_FOLDERS = (
+    "base",
+    "read",
+    "check",
+    "render",
+    "merge",
+    "graph",
+    "runtime/hooks",
+    "runtime/runs",
+    "runtime/review",
+)
 _NOT_RENDERED = ("ignore", "prohibited_terms", "validate", "extends", "export", "$schema")
 
 

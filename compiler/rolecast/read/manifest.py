@@ -29,7 +29,8 @@ def read_manifest(root: str) -> tuple[Manifest | None, list[Finding]]:
     """The manifest is None when a finding is an error."""
     blob = read_blob(os.path.join(root, MANIFEST), YAML_BYTES)
     try:
-        data, lines = parse_yaml(decode(blob.content if blob else b"", MANIFEST), MANIFEST)
+        # A template's `{% if vars.x %}` must not take `x: no` for true.
+        data, lines = parse_yaml(decode(blob.content if blob else b"", MANIFEST), MANIFEST, yes_is_true=True)
     except FindingError as error:
         return None, [error.finding]
     schema = schema_of("manifest")

@@ -28,9 +28,9 @@ def mend_spelling(item: Item, fields: dict[str, Any]) -> Iterator[Finding]:
         return
     values = {name: fields.pop(key) for name, key in theirs.items()}
     always = str(values.get("alwaysapply")).lower()
-    if always != "true" and (globs := values.get("globs") or values.get("applyto")):
+    if always not in ("true", "yes") and (globs := values.get("globs") or values.get("applyto")):
         fields["paths"] = globs if isinstance(globs, list) else [globs]
-    elif always == "false":
+    elif always in ("false", "no"):
         fields["manual"] = True
     key, scope = (
         next(iter(theirs.values())),

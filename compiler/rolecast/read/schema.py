@@ -12,6 +12,7 @@ from rolecast.base.globs import split_commas
 from rolecast.base.model import Data, Item
 from rolecast.base.project import shipped
 
+_FLAG_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TYPE_WORDS = {
     "string": "text",
     "array": "a list",
@@ -52,7 +53,7 @@ def tidy(value: Any, schema: Data, root: Data | None = None) -> Any:
         return [tidy(element, schema.get("items", {}), root) for element in value if element is not None]
     if isinstance(value, str):
         if wanted == "boolean":
-            return {"true": True, "yes": True, "false": False, "no": False}.get(spelling(value), value)
+            return _FLAG_WORDS.get(spelling(value), value)
         if wanted in ("integer", "number") and re.fullmatch(r" *[0-9]{1,9} *", value):
             return int(value)
         choices = (choice for choice in schema.get("enum", ()) if isinstance(choice, str))
@@ -139,5 +140,6 @@ def unknown_keys(kind: str, data: Data, place: Item, also_known: tuple[str, ...]
         if key not in known and key != "$schema":
             fix = did_you_mean(key, [*known, *also_known])
             if also_known and not fix.startswith("did you mean"):
-                fix = f"remove it, or move it into the block of its host (`<host>: {{{key}: ...}}`)"
+                home = "`metadata`" if "metadata" in known else "the block of the host that knows it"
+                fix = f"remove it, or move it into {home}"
             yield place.finding(key, "unknown-key", f"`{key}` is not a {kind} key", fix)

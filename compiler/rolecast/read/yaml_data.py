@@ -16,8 +16,11 @@ class Parsed(NamedTuple):
     lines: dict[str, int]  # dotted key path to line
 
 
-def parse_yaml(text: str, path: str, first_line: int = 1) -> Parsed:
-    """A YAML mapping as JSON-like data. Raises FindingError."""
+def parse_yaml(text: str, path: str, first_line: int = 1, *, yes_is_true: bool = False) -> Parsed:
+    """A YAML mapping as JSON-like data. Raises FindingError.
+
+    `yes`, `no`, `on` and `off` are text, as they are to the hosts, unless `yes_is_true`.
+    """
     lines: dict[str, int] = {}
     budget = YAML_VALUES
 
@@ -39,7 +42,7 @@ def parse_yaml(text: str, path: str, first_line: int = 1) -> Parsed:
             message = f"`{node.tag}` is read as a YAML tag"
             raise fault(node.start_mark.line, "invalid-yaml", message, "put the value in quotes")
         if isinstance(node, yaml.ScalarNode):
-            return _scalar(node)
+            return _scalar(node, yes_is_true)
         if isinstance(node, yaml.SequenceNode):
             for index, child in enumerate(node.value):
                 lines[f"{at}{index}"] = first_line + child.start_mark.line
@@ -90,12 +93,12 @@ def _line_past_depth(text: str) -> int | None:
     return None
 
 
-def _scalar(node: yaml.ScalarNode) -> Any:
+def _scalar(node: yaml.ScalarNode, yes_is_true: bool) -> Any:
     """Dates, and numbers that would not be written back as typed (`1.10`, `007`), stay text."""
     kind, text = node.tag.removeprefix(_TAG), node.value
     if kind == "null":
         return None
-    if kind == "bool":
+    if kind == "bool" and (yes_is_true or text.lower() in ("true", "false")):
         return text.lower() in ("true", "yes", "on")
     if kind == "int" and re.fullmatch(r"0|-?[1-9]\d{0,17}", text):
         return int(text)

@@ -32,7 +32,7 @@ def _apply(escape: Data, text: str) -> tuple[str, list[str]]:
     def replace(match: re.Match[str]) -> str:
         if match.groupdict().get("code"):
             return match[0]
-        tokens.append(re.split(r"[\s\0]", text[match.start() : match.start() + 24])[0])
+        tokens.append(re.split(r"""[\s\0"'(,]|(?<=\})""", text[match.start() : match.start() + 24])[0])
         return match.expand(escape["write"])
 
     pattern = escape["find"] + (f"|(?P<code>{_CODE})" if escape.get("outside_code") else "")

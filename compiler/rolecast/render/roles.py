@@ -86,6 +86,7 @@ def _native_names(item: Item, host: Host, findings: list[Finding]) -> list[str]:
     """The role's tools as the host names them. A tool that it does not know is left out, never widened."""
     spec = host.spec["roles"]["tools"]
     names: list[str] = []
+    lost: list[str] = []
     for written in item.fields["tool_names"]:
         capability = capability_of(written) or ""
         kind, _, detail = capability.partition(":")
@@ -97,21 +98,19 @@ def _native_names(item: Item, host: Host, findings: list[Finding]) -> list[str]:
         elif kind in host.spec["tools"]:
             names += host.spec["tools"][kind]  # a generated hook holds the shell to its prefixes
         elif kind != "skills":  # a host without a tool for skills reads them as files
-            findings.append(_tool_lost(written, item, host))
+            lost.append(written)
+    findings += _tools_lost(lost, item, host)
     return list(dict.fromkeys(names))
 
 
-def _tool_lost(tool: str, item: Item, host: Host) -> Finding:
-    fix = (
-        f"use a capability ({', '.join(CAPABILITIES)}), or set `tools` in the block of the host that knows it"
-    )
-    return item.finding(
-        "tools", "tool-lost", f"{host.title} has no tool `{tool}` for agents", fix, host=host.id
-    )
+def _tools_lost(tools: list[str], item: Item, host: Host) -> list[Finding]:
+    message = f"{host.title} has no {', '.join(f'`{tool}`' for tool in tools)} for agents"
+    fix = f"use a capability ({', '.join(CAPABILITIES)}), or set `tools` in that host's block"
+    return [item.finding("tools", "tool-lost", message, fix, host=host.id)] if tools else []
 
 
 def _unknown_tools(item: Item, host: Host) -> list[Finding]:
-    return [_tool_lost(tool, item, host) for tool in item.fields["tool_names"] if not capability_of(tool)]
+    return _tools_lost([tool for tool in item.fields["tool_names"] if not capability_of(tool)], item, host)
 
 
 def _as_list(item: Item, host: Host, findings: list[Finding]) -> Data:
