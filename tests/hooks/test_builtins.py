@@ -230,6 +230,14 @@ def test_in_an_instruction_file_only_the_users_own_text_is_open(built):
     assert reason("My own line") is None
 
 
+def test_the_guard_knows_user_level_outputs(fresh):
+    fresh.source({"roles/rev.md": "Text\n"}).run("export", "build", "--global")
+    reason = refused(fresh, "claude", "protected-paths", "shell", "echo x > ~/.claude/agents/rev.md")
+    assert "Edit .rolecast/source/roles/rev.md" in reason
+    assert "`--global`" in reason
+    assert refused(fresh, "claude", "protected-paths", "write", "~/.claude/agents/mine.md") is None
+
+
 def test_the_guard_knows_an_installed_package(project):
     build(project, {**SOURCES, "roles/rev.md": "Text\n"}, ["claude"], export=["package"])
     other = Project(shutil.copytree(project / ".rolecast/build/claude", project.root.parent / "other"))

@@ -214,7 +214,7 @@ def test_secrets_are_told_from_references_and_settings(name, value, is_secret):
     [
         ({"command": "npx -y 'a b'", "args": ["c"]}, ["npx", "-y", "a b", "c"]),
         ({"command": "./bin/db\xa0--stdio"}, ["./bin/db", "--stdio"]),
-        ({"command": "db", "args": "-p 1"}, ["db", "-p", "1"]),
+        ({"command": "db", "args": "-p  'x y'"}, ["db", "-p", "x y"]),
         ({"command": "/opt/My App/db"}, ["/opt/My App/db"]),
         ({"command": "db", "args": ["--key=$KEY", "$HOME/x"]}, ["db", "--key={env:KEY}", "{env:HOME}/x"]),
     ],

@@ -71,7 +71,7 @@ def _sources(top: str, lock: str, containing: str) -> dict[str, str]:
             files = json.load(file).get("files", ())
         return dict.fromkeys(map(fold, files), "its source in the project that made this package")
     several = "its sources (`rolecast explain` names them)"
-    sources = generated_files(top, containing) if lock == LOCK else {}
+    sources = generated_files(top, containing, lock)
     return {fold(path): several if source == SHARED else source for path, source in sources.items()}
 
 
