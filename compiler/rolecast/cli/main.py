@@ -5,6 +5,7 @@ A command's module has `EXAMPLE`, `configure(parser)` and `run(args) -> Reply`.
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -137,4 +138,6 @@ def run() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # spares the collector a last walk over a large build's objects
+    sys.exit(code)

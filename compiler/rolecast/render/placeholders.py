@@ -66,9 +66,11 @@ def needs_syntax(body: str, host: Host) -> bool:
 def _tokens(body: str, syntax: Data) -> Iterator[tuple[str, str, re.Match[str] | None]]:
     """Each stretch of text, with the kind and match of the placeholder that follows it."""
     position = 0
-    if syntax:
-        pattern = "|".join(f"(?P<{kind}>{form['find']})" for kind, form in syntax.items())
-        for match in re.finditer(pattern, body):
+    # One pattern alone is searched far faster than their union, and most bodies hold none.
+    if present := [
+        f"(?P<{kind}>{form['find']})" for kind, form in syntax.items() if re.search(form["find"], body)
+    ]:
+        for match in re.finditer("|".join(present), body):
             yield body[position : match.start()], str(match.lastgroup), match
             position = match.end()
     yield body[position:], "", None
