@@ -18,6 +18,7 @@ instructions:
   # Copilot and Cursor read CLAUDE.md but not this file. It holds a copy, since a headless session
   # that starts in a subfolder expands no import from above it.
   also_reads: [.claude/CLAUDE.md]
+  expands_imports: true
   hides: AGENTS.md # read only while there is no file of its own
   rebase:
     .claude/CLAUDE.md: {find: '(?<!\S)@(?=README\b|[\w.][\w./-]*\.[A-Za-z]+\b)', write: "@../", outside_code: true, exact: true}

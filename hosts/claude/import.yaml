@@ -3,6 +3,7 @@ rank: 1 # its files say the most, so of identical copies this one is kept
 marks: [CLAUDE.md, .claude/, .mcp.json]
 rulesync: [claudecode, claudecode-legacy]
 instructions: [.claude/CLAUDE.md]
+servers_off: {file: .claude/settings.json, keys: [disabledMcpjsonServers]}
 roles:
   writes_source_tools: true
   denied_tools_key: disallowedTools

@@ -3,3 +3,4 @@ rank: 5
 marks: [.cursor/, .cursorrules]
 rulesync: [cursor]
 rule_files: [.cursorrules]
+unread: [.cursor/rules/*.md]

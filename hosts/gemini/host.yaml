@@ -14,6 +14,8 @@ tools:
 
 instructions:
   file: GEMINI.md
+  expands_imports: true
+  more_named_in: {files: [.gemini/settings.json], keys: [context, fileName]}
   pointer: {file: GEMINI.md, to: AGENTS.md, text: "@AGENTS.md", cost: 0.5}
   escapes:
     # An import that fails replaces the word with an error comment. What names a document is left an import.

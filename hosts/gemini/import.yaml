@@ -7,4 +7,5 @@ roles:
   skips: _
   tools: {read_many_files: read, search_file_content: search}
 permissions: [.gemini/policies/*.toml]
+servers_off: {file: .gemini/settings.json, keys: [mcp, excluded]}
 unread_keys: {.gemini/settings.json: [context.fileName, tools.allowed, tools.exclude]}

@@ -16,6 +16,8 @@ tools:
 
 instructions:
   file: AGENTS.md
+  more_named_in: {files: [opencode.json, opencode.jsonc], keys: [instructions]}
+  nested: {also_reads: null}
 
 roles:
   folder: .opencode/agents

@@ -157,7 +157,7 @@ def test_an_example_token_is_no_secret(project):
 
 
 def test_keys_that_source_uses_otherwise_go_to_the_hosts_block(project):
-    text = "---\ndescription: d\nhosts: example.org\nphase: one\nrole: admin\ncodex: yes\n---\nText.\n"
+    text = "---\ndescription: d\nhosts: example.org\nphase: one\nrole: admin\ncodex: true\n---\nText.\n"
     files = {
         ".claude/commands/a.md": text,
         ".claude/skills/a/SKILL.md": text.replace("---\n", "---\nname: a\n", 1),

@@ -15,7 +15,9 @@ _SECRET_NAME = re.compile(
 _REFERENCE = re.compile(r"\$\{[^}]+\}|\$[A-Z_][A-Z0-9_]*\b|\{(?:env|file):[^}]*\}")
 _DEFAULT = re.compile(r"\$\{(\w+):-([^}]*)\}")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
-_ASSIGNMENT = re.compile(r"(?:^|[?&;\s])([\w-]+)(?:=|: ?)(?=((?:(?:Bearer|Basic) )?[^&;\s]+))")
+_ASSIGNMENT = re.compile(
+    r"""(?:^|[?&;\s("'])([\w-]+)(?:=|: ?)["']?(?=((?:(?:Bearer|Basic|[Tt]oken) )?[^&;\s"']+))"""
+)
 _HARMLESS = re.compile(r"[~.]*/.*|[A-Za-z]:\\.*|\w+://.*|<.*>|(?i:your[_ -].*)|[\w./-]+\.(?:json|pem|txt)")
 _STOCK_PASSWORDS = ("postgres", "password", "changeme", "example", "secret")
 

@@ -6,7 +6,7 @@ import shutil
 
 from rolecast.base.errors import RolecastError
 from rolecast.base.model import Data
-from rolecast.base.project import MANIFEST, find_upwards
+from rolecast.base.project import LOCK, MANIFEST, find_upwards
 from rolecast.cli.adoption import add_flags, described, lines_of
 from rolecast.cli.integrations import (
     add_integration_flags,
@@ -76,7 +76,9 @@ def _init(root: str, args: argparse.Namespace) -> Reply:
         lines.append(f"{shown} is already here; `rolecast import` reads new host files")
     lines += integration_lines(additions, args.dry_run)
     hints = _reviewer_hints(manifest.values) if args.kit else []
-    lines += [*(f"hint: {hint}" for hint in hints), "next: rolecast export build"]
+    # After an eject the host files are the user's again, and a build would stop at them or add to them.
+    first = "" if is_first or os.path.exists(os.path.join(root, LOCK)) else "rolecast import, then "
+    lines += [*(f"hint: {hint}" for hint in hints), f"next: {first}rolecast export build"]
     data = {"root": root, "created": is_first, **described(adoption, manifest, args), "hints": hints}
     return Reply(data | {"integrations": integration_data(additions, root)}, "\n".join(lines))
 

@@ -149,7 +149,8 @@ def _settings(tree: Tree, gathered: Gathered, local: LocalSource) -> Iterator[Im
             )
             if new != old:
                 local.set_keys(name, new)
-            yield Imported(kind, name, [setting.found for setting in settings], _size(new) - _size(old))
+            if new:
+                yield Imported(kind, name, [setting.found for setting in settings], _size(new) - _size(old))
 
 
 def _size(data: Data) -> int:
@@ -185,7 +186,8 @@ def _origin(imported: Imported, found: Found, local: LocalSource) -> Origin:
     origin = Origin(imported.source, imported.kind, found.host, found.path, found.hash)
     if entry := found.entry:
         return origin._replace(keys=entry.keys, value=entry.value, append=entry.append)
-    return origin._replace(source_hash=hash_file(local.content(imported.source)))
+    source_hash = hash_file(local.content(imported.source))
+    return origin._replace(source_hash=source_hash, pointers=found.pointers, is_pointer=found.is_pointer)
 
 
 def adopted_entries(lock: Lock, taken: Iterable[Found], claims: Data = EMPTY) -> tuple[Data, ...]:

@@ -32,7 +32,7 @@ def collect(source: str, target: Target, outputs: Iterable[Output], parts: Data,
             if isinstance(output, Finding):
                 findings.append(output)
                 continue
-            path = target.folder + target.links.get(output.path, output.path)
+            path = target.folder + output.path
             if isinstance(output, Step):
                 steps.append(output._replace(path=path))
             elif not isinstance(output, File):

@@ -16,7 +16,7 @@ from rolecast.graph import write
 from rolecast.graph.build import project_lock
 from rolecast.graph.changes import Change, Places
 from rolecast.graph.eject_calls import calling_claims, calls, lost_hooks, other_callers
-from rolecast.graph.eject_imports import earlier_versions, imported_files, live_origins
+from rolecast.graph.eject_imports import earlier_versions, imported_files, imported_hooks, live_origins
 from rolecast.graph.ownership import applied_path, journal_path, owned, read_journal
 from rolecast.graph.project import InvalidSource, Project, open_project, top_of
 from rolecast.graph.walk import Walk
@@ -136,6 +136,7 @@ class _Ejection:
             for origin in self.origins
             if origin.path == path
         ]
+        kept += (claim_on(entry) for entry in self._hooks if entry.path == path)
         added = [claim for claim in claims if not any(_is_imported(claim, origin) for origin in kept)]
         return self._entries_back(path, self._without(path, content, added))
 
@@ -161,6 +162,10 @@ class _Ejection:
             if earlier != content and _reduced(path, earlier, claims) == content:
                 return earlier
         return merge(path, content, [], moved).content
+
+    @cached_property
+    def _hooks(self) -> list[Entry]:
+        return list(imported_hooks(self.project, self.origins))
 
     @cached_property
     def _claimed_at(self) -> dict[Keys, set[str]]:

@@ -8,13 +8,15 @@ from rolecast.base.disk import read_blob
 from rolecast.base.findings import Finding, has_errors
 from rolecast.base.hashing import hash_file
 from rolecast.base.model import Target
-from rolecast.base.outputs import File, Section
+from rolecast.base.outputs import Entry, File, Output, Section
 from rolecast.base.project import RUNTIME
+from rolecast.graph.eject_calls import calls
 from rolecast.graph.project import InvalidSource, Project
 from rolecast.graph.walk import Walk
 from rolecast.read.hosts import load_host
 from rolecast.read.importing.origins import ORIGINS, Origin, read_origins
 from rolecast.read.lock import Lock
+from rolecast.render.serialize import yaml_text
 
 _MOST_IMPORTS = 20
 
@@ -68,7 +70,8 @@ def earlier_versions(project: Project, paths: Sequence[str]) -> Iterator[bytes]:
 def _originals(project: Project, origins: Sequence[Origin]) -> dict[str, bytes]:
     """The bytes that each file had, where they can be found and none of its sources has changed."""
     stamps = {path: stamp[:32] for source in project.sources for path, stamp in source.inputs.items()}
-    changed = {one.path for one in origins if stamps.get(_source_path(project, one)) != one.source_hash}
+    with_text = (one for one in origins if not one.is_pointer)
+    changed = {one.path for one in with_text if stamps.get(_source_path(project, one)) != one.source_hash}
     wanted = {one.path: one.hash for one in origins if one.path not in changed and not _is_asset(one)}
     found: dict[str, bytes] = {}
     missing = set(wanted.values())
@@ -84,7 +87,7 @@ def _is_asset(origin: Origin) -> bool:
     return origin.kind == "skill" and not origin.path.lower().endswith("/skill.md")
 
 
-def _rendered(project: Project, host: str, origins: Sequence[Origin]) -> Iterator[tuple[str, File | Section]]:
+def _rendered(project: Project, host: str, origins: Sequence[Origin]) -> list[tuple[str, Output]]:
     """The outputs of these origins' sources, as for a project that has only them and only `host`."""
     paths = {_source_path(project, origin) for origin in origins}
     links = next((target.links for target in project.targets if target.in_place), {})
@@ -98,21 +101,19 @@ def _rendered(project: Project, host: str, origins: Sequence[Origin]) -> Iterato
     outputs = list(Walk(alone).outputs(target))
     if has_errors(findings := [output for _, output in outputs if isinstance(output, Finding)]):
         raise InvalidSource(findings)
-    for source, output in outputs:
-        if isinstance(output, File | Section):
-            yield source, output._replace(path=links.get(output.path, output.path))
+    return outputs
 
 
-def _moved_to(origin: Origin, outputs: Sequence[File | Section]) -> File | Section | None:
+def _moved_to(origin: Origin, outputs: Sequence[File]) -> File:
     """The output that stands for the origin's file: that whose path has the longest same ending."""
 
-    def likeness(output: File | Section) -> int:
+    def likeness(output: File) -> int:
         parts = output.path.split("/")
         return sum(origin.path.endswith("/" + "/".join(parts[n:])) for n in range(len(parts))) + (
             output.path == origin.path
         )
 
-    return max(outputs, key=likeness, default=None)
+    return max(outputs, key=likeness)
 
 
 def imported_files(project: Project, origins: Sequence[Origin], in_place: set[str]) -> dict[str, File | None]:
@@ -124,21 +125,37 @@ def imported_files(project: Project, origins: Sequence[Origin], in_place: set[st
     files |= {one.path: None for one in origins if one.path in in_place and one.path not in files}
     for host in dict.fromkeys(origin.host for origin in origins if origin.path not in files):
         own = [origin for origin in origins if origin.host == host]
-        by_source: dict[str, list[File | Section]] = {}
+        by_source: dict[str, list[File]] = {}
         for source, output in _rendered(project, host, own):
-            by_source.setdefault("" if isinstance(output, Section) else source, []).append(output)
+            if isinstance(output, File):
+                by_source.setdefault(source, []).append(output)
         for origin in (origin for origin in own if origin.path not in files):
-            outputs = by_source.get(_source_path(project, origin)) or [
-                section for section in by_source.get("", ()) if _same_scope(section.path, origin.path)
-            ]
-            found = _moved_to(origin, outputs)
-            files[origin.path] = (
-                File(origin.path, found.text.encode()) if isinstance(found, Section) else found
-            )
+            outputs = by_source.get(_source_path(project, origin))
+            alike = [one for one in own if one.path == origin.path]
+            files[origin.path] = _moved_to(origin, outputs) if outputs else _instruction_file(project, alike)
     return files
 
 
-def _same_scope(one: str, other: str) -> bool:
-    """Whether two instruction files speak for one directory. A host's own dot folder is no scope."""
-    scopes = ([part for part in path.split("/")[:-1] if not part.startswith(".")] for path in (one, other))
-    return next(scopes) == next(scopes)
+def _instruction_file(project: Project, origins: Sequence[Origin]) -> File | None:
+    """The text of this file's own sources, below the pointers or keys that import took from it."""
+    path, host = origins[0].path, load_host(origins[0].host)
+    texts = ["".join(dict.fromkeys(origin.pointers for origin in origins))]
+    if with_text := [origin for origin in origins if not origin.is_pointer]:
+        sections = [one for _, one in _rendered(project, host.id, with_text) if isinstance(one, Section)]
+        if not sections:
+            return None
+        texts.append(max(sections, key=lambda one: one.path.count("/")).text)  # the top may list a nested one
+    spec = host.spec.get("rules")
+    is_rule = spec and spec["always"] and path.startswith(f"{spec['folder']}/")
+    keys = f"---\n{yaml_text(spec['always'])}---\n" if spec and is_rule else ""
+    return File(path, (keys + "\n".join(filter(None, texts))).encode())
+
+
+def imported_hooks(project: Project, origins: Sequence[Origin]) -> Iterator[Entry]:
+    """Their entries as the sources now give them, since an edit may leave nothing by which to tell one."""
+    hooks = [origin for origin in origins if origin.kind == "hook" and origin.host]
+    for host in dict.fromkeys(origin.host for origin in hooks):
+        own = [origin for origin in hooks if origin.host == host]
+        for _, output in _rendered(project, host, own):
+            if isinstance(output, Entry) and not calls(str(output.value)):
+                yield output

@@ -12,6 +12,7 @@ from rolecast.graph.project import Project
 from rolecast.read.hosts import host_hashes, host_ids
 
 COMPILER = "compiler"
+NAMED = "instruction files named"
 # The compiler's hash stands once in the lock, so a merge could pair it with a record that an older
 # compiler wrote. This number is in every record, and a test raises it whenever the golden trees change.
 REVISION = 1
@@ -49,6 +50,8 @@ def common_to(project: Project, target: Target) -> dict[str, str]:
     common = {f"{MANIFEST} {key}": hash_in_order(value) for key, value in values.items()}
     for host in target.hosts:
         common |= host_hashes(host.id)
+        if named := host.spec.get("instructions", {}).get("named"):
+            common[f"{NAMED} for {host.id}"] = hash_data(named)
     return common | ({"symlinks": hash_data(dict(target.links))} if target.links else {})
 
 

@@ -3,17 +3,16 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from rolecast.base.disk import read_blob
-from rolecast.base.files import write_atomic
 from rolecast.base.generated import SHARED
 from rolecast.base.hashing import hash_file
 from rolecast.base.model import EMPTY, Data
-from rolecast.base.project import LOCK, state_root
+from rolecast.base.project import state_root
 from rolecast.graph.packages import package_manifests
-from rolecast.read.lock import Lock, Record, lock_bytes, read_lock
+from rolecast.read.lock import Lock, Record, read_lock
 
 IMPORTED = "(imported)"
 JOURNAL_FORMAT = 1
@@ -97,19 +96,3 @@ def owned(lock: Lock, journal: Mapping[str, Data], selects: Callable[[str], bool
         for path, claims in begun["claims"].items():
             found.claims[path] += claims
     return Owned(dict(found.hashes), dict(found.claims), found.sources)
-
-
-def with_adopted(lock: Lock, files: Mapping[str, str], claims: Mapping[str, Sequence[str]]) -> bytes:
-    """The lock's bytes, with host files (to their hashes) and entries marked as Rolecast's own."""
-    entries = {entry["adopted"]: dict(entry) for entry in lock.adopted}
-    for path, file_hash in files.items():
-        entries.setdefault(path, {"adopted": path})["files"] = {path: file_hash}
-    for path, held in claims.items():
-        entry = entries.setdefault(path, {"adopted": path})
-        entry["claims"] = {path: list(dict.fromkeys([*entry.get("claims", EMPTY).get(path, ()), *held]))}
-    return lock_bytes(lock.common, lock.pins, entries.values(), lock.records)
-
-
-def adopt(root: str, files: Mapping[str, str], claims: Mapping[str, Sequence[str]]) -> None:
-    path = os.path.join(root, LOCK)
-    write_atomic(path, with_adopted(read_lock(path), files, claims))

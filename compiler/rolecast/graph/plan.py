@@ -29,6 +29,7 @@ from rolecast.graph.ownership import (
     with_last_build,
 )
 from rolecast.graph.packages import package_manifests
+from rolecast.graph.project import resolve
 from rolecast.graph.strays import strays
 from rolecast.graph.walk import Cause, Task, Walk
 from rolecast.read.lock import Record, lock_bytes, read_lock, sealed
@@ -70,7 +71,7 @@ def _obstacles(walk: Walk, records: list[Record], changes: list[Change]) -> Iter
     changed = {change.path: change.new for change in changes}
 
     def read(path: str) -> bytes:
-        if path in changed:
+        if (path := resolve(walk.project.top, path)) in changed:
             return changed[path] or b""
         blob = walk.on_disk(path)
         return blob.content if blob else b""

@@ -1,6 +1,7 @@
 """Open a project: its manifest, lock, sources and targets. Only the manifest is parsed."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from rolecast.base.names import slug
 from rolecast.base.project import LOCK, MANIFEST, RUNTIME, is_inside, state_root
 from rolecast.read.extends import extend
 from rolecast.read.hosts import load_host
+from rolecast.read.instruction_sources import with_named_files
 from rolecast.read.lock import Lock, read_lock
 from rolecast.read.manifest import read_manifest
 from rolecast.read.scan import Layer, Source, scan
@@ -77,13 +79,18 @@ def open_project(root: str, user_level: bool = False, update: bool = False) -> P
     if "source" in manifest.values and len(layers) == 1 and not os.path.isdir(layers[0].folder):
         message = f"the source folder `{manifest.source}` does not exist"
         findings.append(Finding(MANIFEST, manifest.lines["source"], "no-source", message, "create it", ERROR))
-    targets = list(_targets(manifest, top, ("global",) if user_level else manifest.export, findings))
+    own = [source for source in sources if source.kind == "instructions" and source.layer is layers[-1]]
+    targets = list(_targets(manifest, top, ("global",) if user_level else manifest.export, own, findings))
     return Project(root, top, lock_path, manifest, lock, layers, pins, sources, targets, findings)
 
 
-def _targets(manifest: Manifest, top: str, forms: Sequence[str], findings: list[Finding]) -> Iterator[Target]:
+def _targets(
+    manifest: Manifest, top: str, forms: Sequence[str], own: Sequence[Source], findings: list[Finding]
+) -> Iterator[Target]:
     for form in forms:
         hosts = tuple(load_host(host_id, form) for host_id in sorted(manifest.hosts))
+        if form == "project":
+            hosts = tuple(with_named_files(host, top, own) for host in hosts)
         if form in ("project", "global"):
             yield Target(form, hosts, "", RUNTIME, _links(top, hosts))
             continue
@@ -105,6 +112,27 @@ def resolve(top: str, path: str) -> str:
     return real[len(top) :].lstrip(os.sep).replace(os.sep, "/") if is_inside(top, real) else path
 
 
+def _has_servers_file(host: Host) -> bool:
+    return "file" in host.parts.get("settings", {}).get("mcp", {})
+
+
+def _shared_items(top: str, hosts: Sequence[Host]) -> dict[str, str]:
+    """The symlinks that make one file an item of several hosts."""
+    specs = (host.spec.get(kind) for host in hosts for kind in FOLDER_KINDS)
+    folders = tuple(sorted({f"{spec['folder']}/" for spec in specs if spec and "suffix" in spec}))
+    links = {path: resolve(top, path) for folder in folders for path in _symlinks_below(top, folder)}
+    counts = Counter(links.values())
+    return {path: real for path, real in links.items() if counts[real] > 1 or real.startswith(folders)}
+
+
+def _symlinks_below(top: str, folder: str) -> Iterator[str]:
+    for entry in list(os.scandir(f"{top}/{folder}")) if os.path.isdir(f"{top}/{folder}") else ():
+        if entry.is_symlink():
+            yield folder + entry.name
+        elif entry.is_dir():
+            yield from _symlinks_below(top, f"{folder}{entry.name}/")
+
+
 def _links(top: str, hosts: Sequence[Host]) -> dict[str, str]:
     paths = {
         path
@@ -113,7 +141,9 @@ def _links(top: str, hosts: Sequence[Host]) -> dict[str, str]:
         if (spec := host.spec.get(kind))
         for path in (spec.get("folder") or spec["file"], *spec.get("also_reads", ()))
     }
+    paths |= {host.parts["settings"]["mcp"]["file"] for host in hosts if _has_servers_file(host)}
     links = {path: real for path in sorted(paths) if (real := resolve(top, path)) != path}
+    links |= _shared_items(top, hosts)
     for host in hosts:
         for path, others in host.parts.get("settings", {}).get("stand_ins", {}).items():
             for other in others:

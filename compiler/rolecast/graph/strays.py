@@ -55,7 +55,7 @@ def _unknown(top: str, folder: str, known: Collection[str], in_place: bool) -> I
         if fold(path) in known or path.endswith(STATE) or LITTER.fullmatch(entry.name):
             continue
         if not entry.is_dir(follow_symlinks=False):
-            if not in_place or path.endswith((".md", ".mdc", ".toml")):
+            if not in_place or (path.endswith((".md", ".mdc", ".toml")) and not entry.is_symlink()):
                 yield path
         # In place only a note marks a stray, and a skill's other files carry none.
         elif not in_place or fold(f"{path}/SKILL.md") not in known:

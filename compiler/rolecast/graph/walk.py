@@ -17,7 +17,7 @@ from rolecast.base.outputs import Output
 from rolecast.base.project import MANIFEST
 from rolecast.check import across
 from rolecast.graph.compiled import Compiled, collect
-from rolecast.graph.fingerprints import COMPILER, common_to, compiler_hash, context_of
+from rolecast.graph.fingerprints import COMPILER, NAMED, common_to, compiler_hash, context_of
 from rolecast.graph.library import Library
 from rolecast.graph.lookups import Answers, RecordedLookups
 from rolecast.graph.project import Project
@@ -149,6 +149,8 @@ class Walk:
             return Cause("lock-changed", "its record in the lock was edited, or merged from another state")
         if changed[0].startswith(MANIFEST):
             return Cause("manifest-changed", f"`{changed[0].partition(' ')[2]}` in {MANIFEST}")
+        if changed[0].startswith(NAMED):
+            return Cause("settings-changed", f"the {changed[0]}")
         if changed[0].endswith(".j2"):
             return Cause("template-changed", changed[0])
         return Cause("descriptor-changed" if "/" in changed[0] else "symlink-changed", changed[0])
@@ -183,6 +185,11 @@ class Walk:
         return [task for task in self.tasks if self.cause(task)]
 
     def _render(self, task: Task, lookups: RecordedLookups) -> Iterator[Output]:
+        from rolecast.render.linked import through_links
+
+        return through_links(self._for_hosts(task, lookups), task.target)
+
+    def _for_hosts(self, task: Task, lookups: RecordedLookups) -> Iterator[Output]:
         from rolecast.render.assemble import assemble, shared_view
         from rolecast.render.items import render_item
 

@@ -26,7 +26,9 @@ def render_instructions(kit: Kit, target: Target, lookups: Lookups) -> Iterator[
     resolve = lookups.resolve if target.in_place else str
     by_directory: dict[str, list[Piece]] = defaultdict(list)
     entries: list[Piece] = []
-    for item in (*kit.of("instructions"), *(scoped_for(rule, target) for rule in kit.of("rule"))):
+    # What one host alone is told refines what all are told, so it follows that.
+    ordered = sorted(kit.of("instructions"), key=lambda item: len(item.hosts) == 1)
+    for item in (*ordered, *(scoped_for(rule, target) for rule in kit.of("rule"))):
         way = routes(item, target)
         texts = {
             host.id: text for host in way.inline if (text := for_host(item, host, lookups).body.strip("\n"))

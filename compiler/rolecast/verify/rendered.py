@@ -56,7 +56,7 @@ def _render(walk: Walk, target: Target, kit: Kit, about_all: Sequence[Finding]) 
         if isinstance(output, Finding):
             findings.append(output)
             continue
-        outputs.append(output := output._replace(path=target.links.get(output.path, output.path)))
+        outputs.append(output)
         if isinstance(output, File):
             files[source].append(output)
     lookups = RecordedLookups(Answers(walk.project, walk.library))

@@ -13,6 +13,7 @@ from rolecast.base.hashing import unix_lines
 from rolecast.base.model import Data
 from rolecast.base.outputs import Entry, File, Section
 from rolecast.merge.claims import strings_in
+from rolecast.merge.shared import merge
 from rolecast.render.hook_config import hook_entries
 from rolecast.render.hooks import hooks_for
 from rolecast.verify.disarm import Safety, disarmed
@@ -113,3 +114,15 @@ def copy_output(rendered: Rendered, top: Path, stand_in: Path, url: str) -> Iter
             continue
         (top / path).resolve().parent.mkdir(parents=True, exist_ok=True)
         (top / path).write_bytes(content)
+    _name_instruction_files(rendered, top)
+
+
+def _name_instruction_files(rendered: Rendered, top: Path) -> None:
+    """The layout relies on the user's setting that names them. Whatever else it names stays behind."""
+    for spec in (host.spec.get("instructions", {}) for host in rendered.target.hosts):
+        if (place := spec.get("more_named_in")) and (listed := spec.get("named", {}).get("settings")):
+            path = rendered.target.links.get(place["files"][0], place["files"][0])
+            entry, copy = Entry(path, tuple(place["keys"]), listed), top / path
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            content = copy.read_bytes() if copy.exists() else None
+            copy.write_bytes(merge(path, content, [], [entry]).content or b"")

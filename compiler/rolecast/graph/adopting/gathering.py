@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from rolecast.base.hashing import hash_data
+from rolecast.graph.adopting.copies import rules_for_all, without_copies
 from rolecast.read.importing.documents import document_drafts
 from rolecast.read.importing.drafts import Draft, Found, Setting
 from rolecast.read.importing.guides import GUIDES
@@ -40,13 +41,17 @@ def gather(tree: Tree) -> Gathered:
     tree.findings += leftovers(tree, closed)
     servers = [*(server for peer in peers for server in peer.servers), *server_settings(tree)]
     rules = [*(rule for peer in peers for rule in peer.permissions), *permission_settings(tree)]
-    drafts = [
-        *instruction_drafts(tree, closed),
-        *document_drafts(tree, list(dict.fromkeys(server.name for server in servers))),
-        *hook_drafts(tree),
+    documents = [
+        draft
+        for draft in document_drafts(tree, list(dict.fromkeys(server.name for server in servers)))
+        if not tree.ours.shares(draft.found[0].path)  # a symlink to an instruction file
     ]
+    # A file is written for the host in whose folder it really is.
+    documents.sort(key=lambda draft: draft.kind != "skill" and bool(draft.found[0].link))
+    drafts = [*instruction_drafts(tree, closed, rules_for_all(documents)), *documents, *hook_drafts(tree)]
     for peer in peers:
         drafts = _with_peer(peer, drafts)
+    drafts = without_copies(drafts)
     drafts.sort(key=lambda draft: draft.path.startswith(GUIDES))  # a host's own rule says more than a guide
     drafts = [
         draft if draft.kind != "hook" else draft._replace(found=(_told_apart(draft.found[0], draft.blocks),))

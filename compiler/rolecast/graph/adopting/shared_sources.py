@@ -114,7 +114,9 @@ def permission_entries(data: Data, host_id: str, manifest: Manifest) -> set[str]
 
 
 def entry_hash(entry: Entry) -> str:
-    return hash_data([entry.keys, entry.value])
+    """A tool's key has two spellings, of which a merge picks one."""
+    keys = [key.removesuffix(" *") if index == 1 else key for index, key in enumerate(entry.keys)]
+    return hash_data([keys, entry.value])
 
 
 def _meanings(data: Data, manifest: Manifest, host_id: str = "") -> list[tuple[str, str, str, bool]]:
@@ -135,6 +137,9 @@ def with_rules(data: Data, settings: Sequence[Setting], tree: Tree, manifest: Ma
             alone = {decision: [rule]}
             meanings = _meanings(alone, manifest) if rule else []
             is_new = not known.issuperset(meanings) or not (meanings or host_id)
+            # To ask before every use of a tool is a host's mode. One that cannot ask would block the tool.
+            if decision == "ask" and any(pattern in ("*", "**") for _, _, pattern, _ in meanings):
+                is_new = False
             known.update(meanings)
             if found.stays or not found.entry:
                 if is_new:

@@ -14,6 +14,11 @@ _EXAMPLE = re.compile(
     r"example|sample|your|dummy|fake|test|placeholder|1234|abcd|(.)\1{4}|\.\.", re.IGNORECASE
 )
 _PRIVATE_KEY = re.compile(rb"PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}")
+_OPTION = re.compile(r"""(?<!\S)(--[\w-]+) +["']?(?=([^\s"'-][^\s"']*))""")
+_SECRET_WORD = re.compile(r"key|token|secret|passw", re.IGNORECASE)
+# Some services give each user an address with the key in it. A repository's address holds a commit instead.
+_URL = re.compile(r"(?<!git\+)https?://(?![\w.]*(?:github|gitlab))\S+")
+_RANDOM = re.compile(r"(?<![A-Za-z0-9])(?=(?:[A-Za-z]*\d){2})(?=\d*[A-Za-z])[A-Za-z0-9]{24}")
 FIX = "put it in an environment variable, then run `rolecast import`"
 
 
@@ -43,4 +48,12 @@ def holds_secret(value: object, name: str = "") -> bool:
         # An option names the argument that follows it.
         options = [name, *(str(word) if str(word).startswith("-") else name for word in value)]
         return any(map(holds_secret, value, options))
-    return isinstance(value, str) and looks_secret(name, value)
+    return isinstance(value, str) and (looks_secret(name, value) or _may_be_secret(name, value))
+
+
+def _may_be_secret(name: str, value: str) -> bool:
+    """Less sure signs count here too, since a wrong guess only leaves a setting where it is."""
+    if any(looks_secret(*option) for option in _OPTION.findall(value)):
+        return True
+    suspects = [value] if _SECRET_WORD.search(name) else _URL.findall(value)
+    return any(_RANDOM.search(suspect) for suspect in suspects)

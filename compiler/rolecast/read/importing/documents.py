@@ -14,7 +14,7 @@ from rolecast.merge.formats import load
 from rolecast.read.frontmatter import parse_document
 from rolecast.read.importing.credentials import refuse_token
 from rolecast.read.importing.drafts import Draft
-from rolecast.read.importing.places import Place, extras, is_pointer_file, places, ranked_hosts
+from rolecast.read.importing.places import Place, extras, places, ranked_hosts
 from rolecast.read.importing.role_tools import tools_of
 from rolecast.read.importing.tree import Tree
 from rolecast.read.schema import schema_of, spelling
@@ -25,7 +25,7 @@ _NOT_AN_ITEM = re.compile(r"(.*/)?(\..*|README\.md|.*\.local\.\w+)", re.IGNORECA
 _TOML_COMMENT = re.compile(
     r'''"""(?:\\.|.)*?"""+|\'\'\'.*?\'\'\'+|"(?:\\.|[^"])*"|\'[^\']*\'|(#[^\n]*)''', re.DOTALL
 )
-_PERSONAL = re.compile(r"/\.env(?:\.(?!example|sample|template|dist)[\w.]+)?$")
+_PERSONAL = re.compile(r"/\.env(?:\.(?!example|sample|template|dist)[\w.]+)?$|\.local\.\w+$")
 _SKILL = "/skill.md"
 
 
@@ -41,11 +41,7 @@ def document_drafts(tree: Tree, servers: Collection[str]) -> Iterator[Draft]:
             if path in taken or not name.endswith(place.suffix) or _NOT_AN_ITEM.fullmatch(name):
                 continue
             taken.add(path)
-            if (
-                not tree.is_generated(path)
-                and not name.startswith(skipped)
-                and not is_pointer_file(tree, path)
-            ):
+            if not tree.is_generated(path) and not name.startswith(skipped):
                 yield from tree.attempt(partial(_read, tree, place, path, servers))
     for host in ranked_hosts():
         for path in extras(host).get("rule_files", ()):
@@ -80,7 +76,7 @@ def _read(tree: Tree, place: Place, path: str, servers: Collection[str]) -> Draf
         draft = draft._replace(blocks=_file_blocks(file, place))
     # Hosts pass over Markdown without frontmatter among their agents: it is notes, or a shared part.
     needs_keys = place.kind == "role" and not place.spec.get("named_by_file")
-    return draft if draft.native or not needs_keys else None
+    return draft if draft.native or (draft.body.strip() and not needs_keys) else None
 
 
 def _file_blocks(file: str, place: Place) -> dict[str, Data]:
@@ -233,9 +229,7 @@ def _read_skill(tree: Tree, files: Sequence[str]) -> Draft:
     assets, found = {}, list(draft.found)
     for path in files[1:]:
         if _PERSONAL.search(path):
-            tree.leave(
-                path, "it may hold one person's secrets", "have the skill read its environment instead"
-            )
+            tree.leave(path, "its name marks it as one person's", "if all need it, rename it")
             continue
         try:
             blob = assets[path[len(folder) + 1 :]] = tree.blob(path, ASSET_BYTES)

@@ -26,6 +26,8 @@ class Found(NamedTuple):
     stays: bool = False  # it remains the user's: no build replaces or removes it
     entry: Entry | None = None
     link: str = ""  # the path under which it was found, where a symlink led from there
+    pointers: str = ""  # its `@` lines that the source does without
+    is_pointer: bool = False  # it holds nothing else
 
 
 class Draft(NamedTuple):
@@ -53,6 +55,11 @@ class Setting(NamedTuple):
     value: Any  # in the source format; None for a rule that only its own host can read
     found: Found
     native: Any  # as its host has it; None where that holds a secret
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """What copies of a text share, though editors have changed their blank lines and line ends."""
+    return tuple(filter(None, map(str.rstrip, text.split("\n"))))
 
 
 def keys_of(draft: Draft) -> dict[str, Any]:

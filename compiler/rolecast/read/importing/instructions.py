@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ from rolecast.base.findings import Finding
 from rolecast.base.model import Host
 from rolecast.read.hosts import overlay
 from rolecast.read.importing.credentials import refuse_token
-from rolecast.read.importing.drafts import Draft, Found
+from rolecast.read.importing.drafts import Draft, Found, wording
 from rolecast.read.importing.guides import guide_drafts, without_listing
-from rolecast.read.importing.places import extras, is_pointer_file, places, pointer_files, ranked_hosts
+from rolecast.read.importing.places import extras, nested_pointer, places, pointing_folder, ranked_hosts
 from rolecast.read.importing.tree import Tree
+from rolecast.read.instruction_sources import imports_in, with_named_files
 from rolecast.read.text import decode
 
 _POINTER = re.compile(r"^[ \t]*@(\S+)[ \t]*\n|(?s:^[ \t]*```.*?^[ \t]*```)", re.MULTILINE)
@@ -36,12 +37,17 @@ def _names(host: Host, nested: bool) -> tuple[list[str], list[str]]:
     if nested:
         spec = overlay(spec, spec.get("nested", {}))
     own = [spec["file"], *(() if nested else extras(host).get("instructions", ()))]
-    own += [path for path, owner in pointer_files().items() if owner is host and not nested]
+    own += [pointer["file"]] if nested and (pointer := nested_pointer(host)) else []
     return own, [name for name in spec.get("also_reads", ()) if name not in own]
 
 
-def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
-    """`closed` has the folders in which a file of that name is no instruction."""
+def instruction_drafts(tree: Tree, closed: Sequence[str], rules: Collection[str]) -> Iterator[Draft]:
+    """`closed` has the folders in which a file of that name is no instruction.
+
+    `rules` are the files whose text a build gives every host, so that a pointer to one would double it.
+    """
+    hosts = [with_named_files(host, tree.root) for host in ranked_hosts()]
+    read_file = partial(_read, tree, rules)
     nested = {name for host in ranked_hosts() for name in _names(host, True)[0]}
     at_top = dict.fromkeys(name for host in ranked_hosts() for name in _names(host, False)[0])
     skills = (path.removesuffix("SKILL.md") for path in tree.paths if path.endswith("/SKILL.md"))
@@ -52,14 +58,10 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
         for mark in extras(host).get("marks", ())
         if mark.find("/") == len(mark) - 1
     }
-    folders = {
-        "": [
-            name
-            for name in at_top
-            if tree.has(name) and (name not in pointer_files() or is_pointer_file(tree, name))
-        ]
-    }
+    folders = {"": list(filter(tree.has, at_top))}
     for path in tree.paths:
+        if "/." in path and not path.startswith(inside) and (folder := pointing_folder(tree, path)):
+            folders.setdefault(folder, []).append(path)
         folder, _, name = path.rpartition("/")
         if name not in nested or not folder or path in at_top or path.startswith(inside):
             continue
@@ -75,25 +77,26 @@ def instruction_drafts(tree: Tree, closed: Sequence[str]) -> Iterator[Draft]:
                 Finding(path, 1, "foreign-folder", "not imported: vendored or test data", fix)
             )
     for folder, paths in folders.items():
-        files = {path: file for path in paths for file in tree.attempt(partial(_read, tree, path, paths))}
+        files = {path: file for path in paths for file in tree.attempt(partial(read_file, path, paths))}
         if len(files) < len(paths):  # a pointer to a file that could not be read must stay
             read = [path for path in paths if path in files or tree.is_generated(path)]
-            files = {path: file for path in files for file in tree.attempt(partial(_read, tree, path, read))}
-        yield from _drafts(folder, files)
+            files = {path: file for path in files for file in tree.attempt(partial(read_file, path, read))}
+        yield from _drafts(folder, _with_one_spelling(files), hosts)
     yield from guide_drafts(tree, folders[""])
 
 
-def _read(tree: Tree, path: str, siblings: Sequence[str]) -> _File | None:
+def _read(tree: Tree, rules: Collection[str], path: str, siblings: Sequence[str]) -> _File | None:
     if tree.is_generated(path):
         return None
-    blob, points_to = tree.blob(path), []
+    blob, points_to, dropped = tree.blob(path), [], []
     content = tree.ours.users_part(tree.real(path) or path, blob.content)
     refuse_token(path, content)
 
     def without_pointer(line: re.Match[str]) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), line[1] or "."))
-        if target in siblings and target != path:
+        if target in rules or (target in siblings and target != path):
             points_to.append(target)
+            dropped.append(line[0])
             return ""
         if line[1] and tree.has(target):
             message = f"{target} stays where it is; a host without `@` imports gets its path, not its text"
@@ -105,8 +108,18 @@ def _read(tree: Tree, path: str, siblings: Sequence[str]) -> _File | None:
     text = _POINTER.sub(without_pointer, without_listing(decode(content, path))).strip("\n")
     if any(path in extras(host).get("instructions", ()) for host in ranked_hosts()):
         text = re.sub(r"(?<!\S)@\.\./", "@", text)  # in source, an import starts from the project's top
-    found = tree.found(path, blob)
+    found = tree.found(path, blob)._replace(
+        pointers="".join(dropped), is_pointer=bool(dropped) and not text.strip()
+    )
     return _File(path, f"{text}\n" if text.strip() else "", tuple(points_to), found, bool(content.strip()))
+
+
+def _with_one_spelling(files: Mapping[str, _File]) -> dict[str, _File]:
+    first: dict[tuple[str, ...], str] = {}
+    return {
+        path: file._replace(text=first.setdefault(wording(file.text), file.text))
+        for path, file in files.items()
+    }
 
 
 def _loaded(path: str, files: Mapping[str, _File]) -> list[str]:
@@ -117,12 +130,12 @@ def _loaded(path: str, files: Mapping[str, _File]) -> list[str]:
     return paths
 
 
-def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
+def _drafts(folder: str, files: Mapping[str, _File], all_hosts: Sequence[Host]) -> Iterator[Draft]:
     def texts_in(names: Sequence[str]) -> list[str]:
         paths = (path for name in names for path in _loaded(posixpath.join(folder, name), files))
         return [files[path].text for path in paths if files[path].text]
 
-    names = {host.id: _names(host, bool(folder)) for host in ranked_hosts()}
+    names = {host.id: _names(host, bool(folder)) for host in all_hosts}
     owners = {
         posixpath.join(folder, name): host for host, (own, _) in reversed(names.items()) for name in own
     }
@@ -130,9 +143,16 @@ def _drafts(folder: str, files: Mapping[str, _File]) -> Iterator[Draft]:
     marks = {mark: host.id for host in ranked_hosts() for mark in extras(host).get("marks", ())}
     owners |= {posixpath.join(folder, mark): host for mark, host in marks.items()}
     readers: dict[str, dict[str, None]] = defaultdict(dict)  # by text
-    for host, (own, _) in names.items():
-        for text in texts_in(own):
-            readers[text][host] = None
+    for one, usual in zip(all_hosts, ranked_hosts(), strict=True):
+        own, others = names[one.id]
+        asked = [name for name in others if name not in _names(usual, bool(folder))[1]]
+        for text in texts_in([*own, *asked]):
+            readers[text][one.id] = None
+    # An import inside a sentence stays, and a build counts on it where the text is one host's alone.
+    for one in (one for one in all_hosts if one.spec["instructions"].get("expands_imports") and not folder):
+        alone = [text for text in readers if list(readers[text]) == [one.id]]
+        for text in texts_in([name for own in alone for name in imports_in(own)]):
+            readers[text][one.id] = None
     if not readers:
         return
     # The text that most hosts have also goes to those that read it anyway, and to those that have none.

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from rolecast.base.findings import Finding
-from rolecast.read.importing.places import extras, places, ranked_hosts
+from rolecast.read.importing.places import extras, places, pointing_folder, ranked_hosts
 from rolecast.read.importing.tree import Tree
 
 
@@ -25,9 +25,8 @@ def leftovers(tree: Tree, closed: tuple[str, ...]) -> Iterator[Finding]:
             for key in (key for key in keys if _has(tree.settings(path), key)):
                 message, line = f"not imported: `{key}` {stays}", tree.line_of(path, key.rpartition(".")[2])
                 yield Finding(path, line, "kept-for-host", message, fix, host=host.id)
-    nested = (
-        _inner_folder().match(path) for path in tree.paths if "/." in path and not path.startswith(closed)
-    )
+    hidden = (path for path in tree.paths if "/." in path and not path.startswith(closed))
+    nested = (_inner_folder().match(path) for path in hidden if not pointing_folder(tree, path))
     for folder in dict.fromkeys(found[0] for found in nested if found):
         fix = "move its items into the source, or give that folder a rolecast.yaml of its own"
         yield Finding(folder, 1, "nested-host-folder", "not imported: a host's folder below the top", fix)

@@ -25,6 +25,8 @@ class Origin(NamedTuple):
     value: Any = None  # None when the entry held a secret
     append: bool = False
     source_hash: str = ""  # of the source file as import wrote it
+    pointers: str = ""  # the file's `@` lines that the source does without
+    is_pointer: bool = False  # it held nothing else
 
 
 def read_origins(root: str) -> list[Origin]:

@@ -65,23 +65,24 @@ def _places_of(host: Host) -> Iterator[Place]:
     yield from (Place(host, **place) for place in extras(host).get("places", ()))
 
 
-@cache
-def pointer_files() -> dict[str, Host]:
-    """The rule files through which a build points a host to the shared instructions."""
-    pointers = ((host.spec["instructions"].get("pointer"), host) for host in ranked_hosts())
-    return {
-        one["file"]: host
-        for one, host in pointers
-        if one and one["file"] != host.spec["instructions"]["file"]
-    }
+def nested_pointer(host: Host) -> Data:
+    """The rule file through which a build points the host to a folder's shared instructions."""
+    pointer: Data = host.spec["instructions"].get("nested", {}).get("pointer", {})
+    return pointer
 
 
-def is_pointer_file(tree: Tree, path: str) -> bool:
-    if path not in pointer_files():
-        return False
-    pointer = pointer_files()[path].spec["instructions"]["pointer"]["text"]
-    lines = (line for blob in tree.attempt(lambda: tree.blob(path)) for line in blob.content.splitlines())
-    return [line for line in lines if line and not line.startswith(b"<!--")] == [pointer.encode()]
+def pointing_folder(tree: Tree, path: str) -> str:
+    """The folder whose instructions the file points to, if it is such a file and holds nothing else."""
+    for pointer in filter(None, map(nested_pointer, ranked_hosts())):
+        if path.endswith(ending := f"/{pointer['file']}"):
+            lines = (
+                line for blob in tree.attempt(lambda: tree.blob(path)) for line in blob.content.splitlines()
+            )
+            if [line for line in lines if line and not line.startswith(b"<!--")] == [
+                pointer["text"].encode()
+            ]:
+                return path.removesuffix(ending)
+    return ""
 
 
 def hosts_in_use(tree: Tree) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from rolecast.base.findings import Finding, FindingError
 from rolecast.base.hashing import hash_data
-from rolecast.base.model import Data
+from rolecast.base.model import Data, Host
 from rolecast.base.outputs import Entry
+from rolecast.merge.claims import value_at
 from rolecast.read.importing.credentials import holds_secret
 from rolecast.read.importing.drafts import Found, Setting
 from rolecast.read.importing.places import extras, ranked_hosts, with_stand_ins
@@ -24,24 +25,37 @@ _HOSTS_VALUE = re.compile(r"\$\{(?:input:|config:|command:|workspaceFolder|userH
 
 def server_settings(tree: Tree) -> Iterator[Setting]:
     seen: set[str] = set()
+    # A file that two hosts share through a symlink is in the words of the one whose file it is.
+    for host, place in sorted(_places(), key=lambda pair: tree.real(pair[1]["file"]) != pair[1]["file"]):
+        path = tree.real(place["file"]) or ""
+        if path in seen:
+            continue
+        seen.add(path)
+        table = tree.settings(place["file"]).get(place["table"])
+        for name, native in table.items() if isinstance(table, dict) else ():
+            entry = Entry(path, (place["table"], name), native)
+            found = Found(host.id, path, hash_data(native), place.get("stays", False), entry)
+            if isinstance(native, dict) and not tree.ours.claims(entry):
+                yield from server_setting(tree, name, found, native, place, _is_off(tree, host, name))
+
+
+def _places() -> Iterator[tuple[Host, Data]]:
     for host in ranked_hosts():
         spec = host.parts["settings"]["mcp"]
         own = [{"file": path} for path in with_stand_ins(host, spec["file"])]
-        for place in (spec | changes for changes in (*own, *extras(host).get("servers", ()))):
-            path = tree.real(place["file"]) or ""
-            if path in seen:
-                continue
-            seen.add(path)
-            table = tree.settings(place["file"]).get(place["table"])
-            for name, native in table.items() if isinstance(table, dict) else ():
-                entry = Entry(path, (place["table"], name), native)
-                found = Found(host.id, path, hash_data(native), place.get("stays", False), entry)
-                if isinstance(native, dict) and not tree.ours.claims(entry):
-                    yield from server_setting(tree, name, found, native, place)
+        yield from ((host, spec | changes) for changes in (*own, *extras(host).get("servers", ())))
 
 
-def server_setting(tree: Tree, name: str, found: Found, native: Data, spec: Data) -> Iterator[Setting]:
-    fields = neutral_server(native, spec)
+def _is_off(tree: Tree, host: Host, name: str) -> bool:
+    place = extras(host).get("servers_off")
+    names = place and value_at(tree.settings(place["file"]), tuple(place["keys"]))
+    return isinstance(names, list) and name in names
+
+
+def server_setting(
+    tree: Tree, name: str, found: Found, native: Data, spec: Data, is_off: bool = False
+) -> Iterator[Setting]:
+    fields = None if is_off else neutral_server(native, spec)
     if not holds_secret(native):
         if not fields and found.host:
             message = (
