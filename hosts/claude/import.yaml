@@ -6,6 +6,7 @@ instructions: [.claude/CLAUDE.md]
 servers_off: {file: .claude/settings.json, keys: [disabledMcpjsonServers]}
 roles:
   writes_source_tools: true
+  read_only: {permissionMode: plan}
   denied_tools_key: disallowedTools
 # What a hook's script may use that no other host supplies.
 hook_needs_host: 'transcript_path|last_assistant_message|permission_mode|CLAUDE_(?!PROJECT_DIR)[A-Z]|~/|\$HOME'

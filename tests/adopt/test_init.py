@@ -108,3 +108,12 @@ def test_a_lost_manifest_and_lock_bring_no_output_back_into_source(project):
         (project / name).unlink()
     project.run("init")
     assert sources(project) == before
+
+
+def test_init_names_ignored_places_and_files_in_the_wrong_case(project):
+    project.write({"CLAUDE.md": "Ours.\n", "agents.md": "Lower.\n", ".gitignore": ".claude/\n"}).git(
+        "init", "-q"
+    )
+    found = {finding["path"]: finding for finding in project.json("init")["warnings"]}
+    assert ".claude/rules/" in found[".gitignore"]["message"]
+    assert "AGENTS.md" in found["agents.md"]["fix"]

@@ -270,3 +270,13 @@ def test_comments_reach_the_source(project):
 def test_a_name_that_ends_in_a_hosts_id_is_kept(project):
     adopt(project.write({".claude/commands/ask.gemini.md": "Ask.\n"}))
     assert holding(project, "Ask.") == [".claude/commands/ask.gemini.md"]
+
+
+def test_an_agents_mode_limits_it_everywhere_and_a_partial_limit_is_named(project):
+    limits = "---\ndescription: B\npermission:\n  edit: ask\n  bash: {git push: deny}\n---\nB.\n"
+    project.write({".claude/agents/a.md": agent("a", permissionMode="plan"), ".opencode/agents/b.md": limits})
+    before = document(project, ".claude/agents/a.md")
+    (finding,) = (one for one in adopt(project) if one["path"] == ".opencode/agents/b.md")
+    assert "`edit: ask`, `bash git push: deny`" in finding["message"]
+    assert document(project, ".opencode/agents/a.md")[0]["permission"]["edit"] == "deny"
+    assert document(project, ".claude/agents/a.md") == before

@@ -1,8 +1,11 @@
 """An adopted repository whose source has changed still works after an eject, and can be adopted again."""
 
 import json
+import shutil
 
-from support.adopting import HOSTS, SOURCE, adopt, data, settle, sources
+import pytest
+
+from support.adopting import HOSTS, SOURCE, adopt, data, holding, settle, sources
 
 
 def host_files(project):
@@ -52,3 +55,38 @@ def test_coming_back_after_an_eject_gives_the_same_files(project):
     assert project.tree(SOURCE) == source
     texts = [path for path in built if path.endswith(".md")]
     assert {path: host_files(project)[path] for path in texts} == {path: built[path] for path in texts}
+
+
+@pytest.mark.parametrize("keeps_source", [True, False])
+@pytest.mark.parametrize("hosts", [("claude", "codex"), HOSTS])
+@pytest.mark.parametrize("instructions", [{}, {"AGENTS.md": "Shared.\n", "CLAUDE.md": "@AGENTS.md\nPlan.\n"}])
+def test_joined_texts_and_made_files_are_not_imported_twice(project, instructions, hosts, keeps_source):
+    skill = "---\nname: s\ndescription: S\ndisable-model-invocation: true\n---\nS.\n"
+    rules = {".claude/rules/a.md": "Rule A.\n", ".claude/rules/b.md": "Rule B.\n"}
+    adopt(project.write({**instructions, **rules, ".claude/skills/s/SKILL.md": skill}), *hosts)
+    source = sources(project)
+    project.run("eject")
+    if keeps_source:
+        project.run("import")
+        assert sources(project) == source
+    else:
+        shutil.rmtree(project / ".rolecast")
+        (project / "rolecast.yaml").unlink()
+        project.run("init")
+    settle(project)
+    assert [name for name in sources(project) if name.startswith("skills")] == ["skills/s/SKILL.md"]
+    for text in ("Rule A.", "Rule B."):
+        assert project.read("AGENTS.md").count(text) == 1
+        assert (
+            sum(project.read(path).count(text) for path in holding(project, text) if "claude" in path.lower())
+            == 1
+        )
+
+
+def test_a_build_after_an_eject_does_not_add_the_text_again(project):
+    adopt(project.write({"CLAUDE.md": "Tabs.\n"}))
+    project.run("eject")
+    assert "rolecast import" in project.run("export", "build", expect=1).stdout
+    project.run("import")
+    settle(project)
+    assert project.read("CLAUDE.md").count("Tabs.") == 1

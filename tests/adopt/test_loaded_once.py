@@ -124,3 +124,20 @@ def test_servers_that_hosts_share_through_a_link_stay_as_written(project, real, 
     adopt(project, "gemini")
     assert project.read(real) == text
     assert data(project, f"{SOURCE}/mcp.yaml")["servers"]["a"]["env"] == {"K": "${K}"}
+
+
+def test_a_later_copy_of_what_the_source_has_adds_nothing(project):
+    adopt(project.write({"CLAUDE.md": "Tabs.\n", ".claude/rules/a.md": "Short lines.\n"}), "cursor")
+    before = sources(project)
+    project.write({".cursorrules": "Tabs.\n", ".cursor/rules/b.mdc": ALWAYS + "Short lines.\n"}).run("import")
+    settle(project)
+    assert sources(project) == before
+    assert holding(project, "Tabs.") == ["CLAUDE.md"]
+
+
+def test_a_copy_keeps_its_name_where_its_host_has_another_rule_of_the_shared_name(project):
+    rules = {".cursor/rules/a.mdc": ALWAYS + "Other.\n", ".cursor/rules/b.mdc": ALWAYS + "Tabs.\n"}
+    assert "duplicate-id" not in codes(adopt(project.write({".claude/rules/a.md": "Tabs.\n", **rules})))
+    assert {path: document(project, path)[1] for path in rules} == {
+        path: text.removeprefix(ALWAYS) for path, text in rules.items()
+    }

@@ -47,7 +47,7 @@ def _import(root: str, args: argparse.Namespace) -> Reply:
         adoption = plan_paths(paths, tree, local, walk, lock)
     else:
         tree.findings += hand_edits(root, lock)
-        adoption = plan_import(tree, gather(tree), local, lock)
+        adoption = plan_import(tree, gather(tree, sources), local, lock)
     adoption.findings.extend(superseded(start, adoption.files))
     if not args.dry_run:
         write_together(root, adoption.files)

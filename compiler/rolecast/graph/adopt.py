@@ -11,6 +11,7 @@ from rolecast.base.model import EMPTY, Data, Host, Manifest
 from rolecast.base.outputs import File
 from rolecast.base.project import LOCK, MANIFEST
 from rolecast.graph.adopting.choosing import Choice, choose
+from rolecast.graph.adopting.copies import under_known_names
 from rolecast.graph.adopting.fidelity import parsed, source_text
 from rolecast.graph.adopting.gathering import Gathered
 from rolecast.graph.adopting.moves import with_named_files_kept
@@ -119,7 +120,10 @@ def _items(
     tree: Tree, drafts: Sequence[Draft], local: LocalSource, served: Mapping[str, set[str]]
 ) -> Iterator[Imported]:
     kinds = {draft.kind for draft in drafts} | {"workflow", "role"}
-    choices = choose(tree, drafts, list(_existing(local, kinds, served) if drafts else ()), local.manifest)
+    kinds |= {"instructions", "rule"} if kinds & {"instructions", "rule"} else set()
+    existing = list(_existing(local, kinds, served) if drafts else ())
+    renamed = under_known_names(drafts, [choice.item for choice in existing])
+    choices = choose(tree, renamed, existing, local.manifest)
     for source, draft, item, is_new in with_named_files_kept(choices, local.manifest, tree.findings):
         if is_new:
             for name, blob in draft.assets.items():
@@ -187,7 +191,9 @@ def _origin(imported: Imported, found: Found, local: LocalSource) -> Origin:
     if entry := found.entry:
         return origin._replace(keys=entry.keys, value=entry.value, append=entry.append)
     source_hash = hash_file(local.content(imported.source))
-    return origin._replace(source_hash=source_hash, pointers=found.pointers, is_pointer=found.is_pointer)
+    return origin._replace(
+        source_hash=source_hash, pointers=found.pointers, tail=found.tail, is_pointer=found.is_pointer
+    )
 
 
 def adopted_entries(lock: Lock, taken: Iterable[Found], claims: Data = EMPTY) -> tuple[Data, ...]:

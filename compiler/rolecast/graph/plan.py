@@ -96,6 +96,15 @@ def _new_lock(walk: Walk, records: list[Record]) -> bytes | None:
     return None if content == unix_lines(project.lock.content or b"") else content
 
 
+def _holds_unmarked(path: str, current: bytes | None, claims: list[str]) -> bool:
+    """Whether the user's file is the very text of the section, which would then stand in it twice."""
+    from rolecast.merge.shared import claims_of, is_settings
+
+    if not current or is_settings(path):
+        return False
+    return claims_of(path, [Section(path, current.decode("utf-8-sig", "replace"))]) == claims
+
+
 class _Planner:
     def __init__(self, walk: Walk, ours: Owned, places: Places) -> None:
         self.walk, self.ours, self.places = walk, ours, places
@@ -262,6 +271,11 @@ class _Planner:
         if merged.content != (content := old.content if old else None):
             executable = bool(old and old.executable)
             held = "edited" if edited else ""
+            if not claims and _holds_unmarked(path, current, merged.claims):
+                cause, held = (
+                    Cause("not-owned", "it holds this text already, as an eject leaves it"),
+                    "foreign",
+                )
             self.changes.append(Change(path, content, merged.content, executable, *cause, source, held))
         return merged.claims
 

@@ -10,6 +10,7 @@ from rolecast.base.outputs import File
 from rolecast.base.project import LOCK, MANIFEST
 from rolecast.graph.adopt import Adoption, open_tree, plan_import
 from rolecast.graph.adopting.gathering import gather
+from rolecast.graph.adopting.ignored import ignored_places
 from rolecast.graph.adopting.source_files import LocalSource, encoded_like, keys_in, with_changed_keys
 from rolecast.graph.adopting.yaml_text import dumped
 from rolecast.read.importing.places import extras, hosts_in_use, ranked_hosts
@@ -27,7 +28,7 @@ def plan_init(root: str, also_hosts: Sequence[str], with_kit: bool) -> tuple[Man
     lock = read_lock(os.path.join(root, LOCK))
     sources, _ = scan(Layer(os.path.join(root, _DEFAULTS.source), f"{_DEFAULTS.source}/", root))
     tree = open_tree(root, _DEFAULTS, lock, bool(sources))
-    gathered = gather(tree)
+    gathered = gather(tree, sources)
     hosts = [*hosts_in_use(tree), *(host for peer in gathered.peers for host in peer.hosts), *also_hosts]
     values = {
         "version": 1,
@@ -38,9 +39,9 @@ def plan_init(root: str, also_hosts: Sequence[str], with_kit: bool) -> tuple[Man
     }
     manifest = _manifest_of(values)
     adoption = plan_import(tree, gathered, LocalSource(root, manifest, sources), lock)
-    adoption.files[MANIFEST] = File(
-        MANIFEST, dumped(values).encode()
-    )  # last: until it is here, init starts over
+    adoption.findings.extend(ignored_places(root, manifest))
+    # Last: until it is here, init starts over.
+    adoption.files[MANIFEST] = File(MANIFEST, dumped(values).encode())
     return manifest, adoption
 
 

@@ -1,11 +1,11 @@
 """Gather all that a project's host files, and other tools' source trees, hold."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rolecast.base.hashing import hash_data
-from rolecast.graph.adopting.copies import rules_for_all, without_copies
+from rolecast.graph.adopting.copies import always_loaded, without_copies
 from rolecast.read.importing.documents import document_drafts
 from rolecast.read.importing.drafts import Draft, Found, Setting
 from rolecast.read.importing.guides import GUIDES
@@ -18,6 +18,7 @@ from rolecast.read.importing.rulesync import read_rulesync
 from rolecast.read.importing.servers import server_settings
 from rolecast.read.importing.tree import Tree
 from rolecast.read.importing.wazir import read_wazir
+from rolecast.read.scan import Source
 
 
 class Gathered(NamedTuple):
@@ -34,7 +35,7 @@ class Gathered(NamedTuple):
         )
 
 
-def gather(tree: Tree) -> Gathered:
+def gather(tree: Tree, sources: Sequence[Source]) -> Gathered:
     """Another tool's source comes first: the host files are then copies of it."""
     peers = [peer for read in (read_rulesync, read_wazir) if (peer := read(tree))]
     closed = tuple(f"{folder}/" for peer in peers for folder in peer.folders)
@@ -48,7 +49,11 @@ def gather(tree: Tree) -> Gathered:
     ]
     # A file is written for the host in whose folder it really is.
     documents.sort(key=lambda draft: draft.kind != "skill" and bool(draft.found[0].link))
-    drafts = [*instruction_drafts(tree, closed, rules_for_all(documents)), *documents, *hook_drafts(tree)]
+    drafts = [
+        *instruction_drafts(tree, closed, always_loaded(documents, sources)),
+        *documents,
+        *hook_drafts(tree),
+    ]
     for peer in peers:
         drafts = _with_peer(peer, drafts)
     drafts = without_copies(drafts)

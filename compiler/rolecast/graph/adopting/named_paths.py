@@ -75,7 +75,7 @@ def plan_paths(locations: Sequence[str], tree: Tree, local: LocalSource, walk: W
         taken.append(Found("", path, blob.hash))
         imported += _changes(path, before, local)
     entries = [found.entry for found in taken if found.entry]
-    gathered = gather(tree).only(
+    gathered = gather(tree, local.sources).only(
         lambda founds: any(is_named(one.path) and one.entry not in entries for one in founds)
     )
     if not (known or imported or gathered.drafts or gathered.servers or gathered.permissions):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from rolecast.read.importing.tree import Tree
 from rolecast.read.schema import schema_of, spelling
 from rolecast.read.text import decode
 from rolecast.read.tools import tier_of
+from rolecast.read.yaml_data import parse_yaml
 
 _NOT_AN_ITEM = re.compile(r"(.*/)?(\..*|README\.md|.*\.local\.\w+)", re.IGNORECASE)
 _TOML_COMMENT = re.compile(
@@ -198,7 +200,15 @@ def _rule_file(tree: Tree, path: str, host: str) -> Draft | None:
 def _skill(draft: Draft, place: Place) -> Draft:
     known = {spelling(key) for key in schema_of("skill")["properties"]} - {"hosts"}
     fields = {key: value for key, value in draft.native.items() if spelling(key) in known}
-    return draft._replace(fields=fields, native={k: v for k, v in draft.native.items() if k not in fields})
+    draft = draft._replace(fields=fields, native={k: v for k, v in draft.native.items() if k not in fields})
+    # A build writes this file from the key, for a host that does not know the key.
+    policy = place.spec.get("manual_only")
+    if policy and fields.get("disable-model-invocation") is True and policy["file"] in draft.assets:
+        assets = dict(draft.assets)
+        with suppress(FindingError):
+            if parse_yaml(decode(assets.pop(policy["file"]).content, ""), "").data == policy["content"]:
+                return draft._replace(assets=assets)
+    return draft
 
 
 def skill_drafts(tree: Tree, folder: str, place: Place | None = None) -> Iterator[Draft]:

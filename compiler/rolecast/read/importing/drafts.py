@@ -28,6 +28,7 @@ class Found(NamedTuple):
     link: str = ""  # the path under which it was found, where a symlink led from there
     pointers: str = ""  # its `@` lines that the source does without
     is_pointer: bool = False  # it holds nothing else
+    tail: str = ""  # the texts at its end that other sources give
 
 
 class Draft(NamedTuple):

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,14 @@ from rolecast.read.text import decode
 _POINTER = re.compile(r"^[ \t]*@(\S+)[ \t]*\n|(?s:^[ \t]*```.*?^[ \t]*```)", re.MULTILINE)
 # A build would write into these, and they are someone else's text or a test's data.
 _NOT_OURS = frozenset({"vendor", "third_party", "third-party", "fixtures", "__fixtures__", "testdata"})
+
+
+class Loaded(NamedTuple):
+    """A text that a build gives its hosts anyway, so that a pointer to it or a copy would double it."""
+
+    path: str
+    text: str
+    hosts: tuple[str, ...]  # empty means every host
 
 
 class _File(NamedTuple):
@@ -41,13 +49,10 @@ def _names(host: Host, nested: bool) -> tuple[list[str], list[str]]:
     return own, [name for name in spec.get("also_reads", ()) if name not in own]
 
 
-def instruction_drafts(tree: Tree, closed: Sequence[str], rules: Collection[str]) -> Iterator[Draft]:
-    """`closed` has the folders in which a file of that name is no instruction.
-
-    `rules` are the files whose text a build gives every host, so that a pointer to one would double it.
-    """
+def instruction_drafts(tree: Tree, closed: Sequence[str], loaded: Sequence[Loaded]) -> Iterator[Draft]:
+    """`closed` has the folders in which a file of that name is no instruction."""
     hosts = [with_named_files(host, tree.root) for host in ranked_hosts()]
-    read_file = partial(_read, tree, rules)
+    read_file = partial(_read, tree, loaded)
     nested = {name for host in ranked_hosts() for name in _names(host, True)[0]}
     at_top = dict.fromkeys(name for host in ranked_hosts() for name in _names(host, False)[0])
     skills = (path.removesuffix("SKILL.md") for path in tree.paths if path.endswith("/SKILL.md"))
@@ -85,7 +90,7 @@ def instruction_drafts(tree: Tree, closed: Sequence[str], rules: Collection[str]
     yield from guide_drafts(tree, folders[""])
 
 
-def _read(tree: Tree, rules: Collection[str], path: str, siblings: Sequence[str]) -> _File | None:
+def _read(tree: Tree, loaded: Sequence[Loaded], path: str, siblings: Sequence[str]) -> _File | None:
     if tree.is_generated(path):
         return None
     blob, points_to, dropped = tree.blob(path), [], []
@@ -94,7 +99,7 @@ def _read(tree: Tree, rules: Collection[str], path: str, siblings: Sequence[str]
 
     def without_pointer(line: re.Match[str]) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), line[1] or "."))
-        if target in rules or (target in siblings and target != path):
+        if target != path and (target in siblings or any(one.path == target for one in loaded)):
             points_to.append(target)
             dropped.append(line[0])
             return ""
@@ -108,10 +113,21 @@ def _read(tree: Tree, rules: Collection[str], path: str, siblings: Sequence[str]
     text = _POINTER.sub(without_pointer, without_listing(decode(content, path))).strip("\n")
     if any(path in extras(host).get("instructions", ()) for host in ranked_hosts()):
         text = re.sub(r"(?<!\S)@\.\./", "@", text)  # in source, an import starts from the project's top
+    text, tail = _parted(path, text, loaded)
     found = tree.found(path, blob)._replace(
-        pointers="".join(dropped), is_pointer=bool(dropped) and not text.strip()
+        pointers="".join(dropped), is_pointer=bool(dropped) and not text.strip(), tail=tail
     )
     return _File(path, f"{text}\n" if text.strip() else "", tuple(points_to), found, bool(content.strip()))
+
+
+def _parted(path: str, text: str, loaded: Sequence[Loaded]) -> tuple[str, str]:
+    """A top file's own text, and the rules that were joined to its end for hosts without rule files."""
+    owners = {host.id for host in ranked_hosts() if path in _names(host, False)[0]}
+    known = {one.text for one in loaded if owners and one.text and (not one.hosts or owners <= {*one.hosts})}
+    own = text
+    while own not in known and (last := [one for one in known if own.endswith(f"\n\n{one}")]):
+        own = own.removesuffix(max(last, key=len)).rstrip("\n")
+    return own, text[len(own) :].lstrip("\n") + "\n" * (own != text)
 
 
 def _with_one_spelling(files: Mapping[str, _File]) -> dict[str, _File]:

@@ -25,6 +25,12 @@ def leftovers(tree: Tree, closed: tuple[str, ...]) -> Iterator[Finding]:
             for key in (key for key in keys if _has(tree.settings(path), key)):
                 message, line = f"not imported: `{key}` {stays}", tree.line_of(path, key.rpartition(".")[2])
                 yield Finding(path, line, "kept-for-host", message, fix, host=host.id)
+    files = (host.spec["instructions"]["file"] for host in ranked_hosts())
+    names = {file.lower(): file for file in files}
+    for path in tree.paths:
+        if (name := names.get(path.lower(), path)) != path:
+            fix = f"rename it to {name}, then run `rolecast import`"
+            yield Finding(path, 1, "not-imported", "not imported: hosts find it on some disks only", fix)
     hidden = (path for path in tree.paths if "/." in path and not path.startswith(closed))
     nested = (_inner_folder().match(path) for path in hidden if not pointing_folder(tree, path))
     for folder in dict.fromkeys(found[0] for found in nested if found):

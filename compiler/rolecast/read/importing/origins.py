@@ -27,6 +27,7 @@ class Origin(NamedTuple):
     source_hash: str = ""  # of the source file as import wrote it
     pointers: str = ""  # the file's `@` lines that the source does without
     is_pointer: bool = False  # it held nothing else
+    tail: str = ""  # the texts at its end that other sources give
 
 
 def read_origins(root: str) -> list[Origin]:

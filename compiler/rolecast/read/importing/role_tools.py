@@ -19,7 +19,9 @@ def tools_of(keys: Data, host: Host, servers: Collection[str]) -> tuple[Any, lis
     written = keys.get("tools")
     denied = set(_denied(keys, host))
     if not isinstance(written, str | list):
-        return ([name for name in CAPABILITIES if name not in denied] if denied else None), []
+        return ([name for name in CAPABILITIES if name not in denied] if denied else None), _partial(
+            keys, spec
+        )
     names = _names(written)
     if own.get("writes_source_tools"):
         kept = [name for name in names if capability_of(name) not in denied]
@@ -29,6 +31,21 @@ def tools_of(keys: Data, host: Host, servers: Collection[str]) -> tuple[Any, lis
     meanings = {name: _capabilities(name, host) or _server_tool(name, spec, servers) for name in names}
     granted = dict.fromkeys(capability for meaning in meanings.values() for capability in meaning)
     return list(granted), [name for name, meaning in meanings.items() if not meaning]
+
+
+def _partial(keys: Data, spec: Data) -> list[str]:
+    """The limits that ask first, or cover only some uses of a tool."""
+    table = keys.get(spec.get("key", ""))
+    settings = (
+        (f"{tool} {pattern}".removesuffix(" *"), pattern, decision)
+        for tool, setting in (table.items() if isinstance(table, dict) else ())
+        for pattern, decision in (setting if isinstance(setting, dict) else {"*": setting}).items()
+    )
+    return [
+        f"{name}: {decision}"
+        for name, pattern, decision in settings
+        if decision == "ask" or (decision == "deny" and pattern != "*")
+    ]
 
 
 def _names(written: Any) -> list[str]:
