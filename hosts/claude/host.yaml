@@ -61,8 +61,8 @@ workflows:
     shell: {find: '(?<!\S)!`([^`\n]+)`', write: "!`%s`"}
     file: {find: '(?<!\S)@([\w./-]+\.[A-Za-z]\w*)(?![\w(])', write: "@%s"}
   escapes:
-    - {find: '(?<!\\)\$(?=\d+(?!\w))', write: '\\$', exact: true}
-    - {find: '(?<!\S)!`(?=[^`]+`)', write: "! `"}
+    - {find: '\$(?<!\\\$)(?=\d+(?!\w))', write: '\\$', exact: true}
+    - {find: '!`(?<!\S!`)(?=[^`]+`)', write: "! `"}
     - {find: '```!', write: "``` !"}
     - {find: '\$\{(?=CLAUDE_(?:PROJECT_DIR|SESSION_ID)\})', write: "$ {"}
   # A project's file replaces the built-in command of the same name.

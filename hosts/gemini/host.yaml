@@ -51,7 +51,8 @@ workflows:
     file: {find: '@\{([^{}\n]+)\}', write: "@{%s}"}
   escapes:
     # \x00 stands for a placeholder, and those open with a brace.
-    - {find: '([!@])(?=[{\x00])', write: '\1 '}
+    - {find: '!(?=[{\x00])', write: "! "}
+    - {find: '@(?=[{\x00])', write: "@ "}
     - {find: '\{\{args\}\}', write: "{{ args }}"}
   built_in: [about, agents, auth, bug, chat, clear, commands, compress, copy, directory, docs, editor, extensions,
              help, hooks, ide, init, mcp, memory, model, permissions, plan, policies, privacy, quit, restore, resume,

@@ -24,6 +24,7 @@ class Compiled(NamedTuple):
 def collect(source: str, target: Target, outputs: Iterable[Output], parts: Data, context: str) -> Compiled:
     """`parts` is what the record says of the inputs. It is read last, as rendering adds to its `reads`."""
     files: dict[str, File] = {}
+    contents: dict[bytes, bytes] = {}  # hosts often get equal bytes, which are then held once
     shared: dict[str, list[Entry | Section]] = defaultdict(list)
     findings: list[Finding] = []
     steps: list[Step] = []
@@ -37,8 +38,10 @@ def collect(source: str, target: Target, outputs: Iterable[Output], parts: Data,
                 steps.append(output._replace(path=path))
             elif not isinstance(output, File):
                 shared[path].append(output._replace(path=path))
-            elif files.setdefault(path, output).content != output.content:
-                findings.append(collision(path, source, source))
+            else:
+                content = contents.setdefault(output.content, output.content)
+                if files.setdefault(path, File(output.path, content, *output[2:])).content is not content:
+                    findings.append(collision(path, source, source))
     except FindingError as error:
         findings.append(error.finding)
     if not target.in_place:
