@@ -47,8 +47,18 @@ listings:
     in: output
     section: '"slash_commands":\[(.*?)\]'
     entry: '"(?P<name>[^"]+)"'
-entry_overhead: {role: 50}
+wrapping:
+  instructions: {once: 235, each: 100}
+  role: {each: 50}
 mcp_tool: 'mcp__(plugin_\S+_)?{{ server }}__'
+# One invalid setting voids the whole file, and a headless run does not say so.
+own_settings:
+  file: .claude/settings.json
+  switches: [claudeMdExcludes, disabledMcpjsonServers]
+  run: [doctor]
+  fault: '^- .*settings\.json › (?P<key>\S+): (?P<message>.*)'
+  wrong_type: but received
+  emptied: [env]
 
 forms:
   plugin:

@@ -61,10 +61,21 @@ listings:
     typed: true
     prompt: "{% for name in names %}${{ plugin and plugin ~ ':' }}{{ name }} {% endfor %}"
     entry: '^<skill>\n<name>(?P<name>.*)</name>'
-entry_overhead: {role: 6}
+wrapping:
+  instructions: {once: 175}
+  role: {once: 2260, each: 7} # with any role, it describes its own three too
+  skill: {once: 1650, each: 24, names: 2} # with descriptions on, its own skills get theirs too
 mcp_tool: "mcp__{{ server | replace('-', '_') }}\\b"
 # It holds nothing but hooks, so its other keys are copied too: one unknown key voids it.
 hooks_only: [.codex/hooks.json]
+own_settings:
+  file: .codex/config.toml
+  switches: [features.hooks, features.multi_agent]
+  run: [features, list]
+  needs_trust: true
+  fault: '^ +(?P<message>\S.*)\n +in `(?P<key>[^`]+)`'
+  wrong_type: invalid type
+  emptied: [model_providers, otel]
 
 forms:
   plugin:

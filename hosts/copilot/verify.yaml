@@ -47,7 +47,10 @@ listings:
     in: output
     run: [skill, list, --json]
     entry: '"name": "(?P<name>.*)",\s*"description": "(?P<description>[^"\\]*)'
-entry_overhead: {role: 20}
+wrapping:
+  instructions: {once: 130}
+  role: {once: 30, each: 10, names: 2}
+  skill: {each: 94}
 always_loaded_globs: ["**", "**/*"]
 mcp_tool: "^{{ server }}-"
 

@@ -45,8 +45,15 @@ listings:
     entry: '^- (?P<name>.+)\.toml$'
     refused: '^\[FileCommandLoader\] .*?[/\\]commands[/\\](?P<name>.+?)\.toml'
     by_path: true
-entry_overhead: {role: 7, skill: 150}
+wrapping:
+  instructions: {once: 290}
+  role: {each: 7}
+  skill: {each: 157, names: 4}
 mcp_tool: "^mcp_{{ server }}_"
+# It reports an invalid setting, and goes on with the others.
+own_settings:
+  file: .gemini/settings.json
+  switches: [hooksConfig.enabled, hooksConfig.disabled, skills.enabled, skills.disabled, mcp.excluded]
 
 forms:
   plugin:

@@ -42,5 +42,14 @@ listings:
     run: [debug, config]
     section: '^  "command": \{$(.*?)^  \}'
     entry: '^    "(?P<name>.+)": \{'
-entry_overhead: {role: 5, skill: 150}
+wrapping:
+  instructions: {once: 145}
+  skill: {each: 154, names: 2}
 mcp_tool: "^{{ server }}_"
+own_settings:
+  file: opencode.json
+  switches: [tools.skill, tools.task]
+  run: [debug, config]
+  fault: '^↳ (?P<message>.*) (?P<key>\S+)$'
+  wrong_type: Expected (array|object|boolean|number)
+  emptied: [plugin, provider]

@@ -39,6 +39,8 @@ def test_a_broken_link_or_anchor_fails_also_when_only_its_target_changed(project
     ("text", "code"),
     [
         ("`rolecast exprot build`", "unknown-command"),
+        ("`uv run rolecast exprot`", "unknown-command"),
+        ("`rolecast help` and `python -m rolecast next`", None),
         ("`rolecast capture evnt`", "unknown-command"),
         ("`rolecast export --chek`", "unknown-flag"),
         ("```sh\n$ cd x && A=1 rolecast export build \\\n  --forse\n```", "unknown-flag"),

@@ -60,6 +60,14 @@ def test_a_bad_commit_fails_within_base_and_head(repository):
     small(repository, validate={"commits": True}, ignore=[{"path": f"{commit[:7]}*"}]).run("validate")
 
 
+def test_a_head_that_is_not_there_is_no_skip(repository):
+    assert found(repository, "branches", "--head", "nowhere")[0][2] == "history-missing"
+
+
+def test_a_missing_git_is_named(repository):
+    assert found(repository, "commits", env={"PATH": ""})[0][2] == "no-git"
+
+
 def test_branch_names(repository):
     repository.git("branch", "-m", "coupons")
     assert found(repository) == [("branch:coupons", 1, "branch-name")]

@@ -64,6 +64,39 @@ def test_a_kit_beside_the_repository_or_in_a_submodule_is_found(project, path):
     project.source({"roles/critic.md": "not staged"}).run(*CHECK)
 
 
+def test_an_output_that_git_assumes_unchanged_is_not_staged(project):
+    small(project, export=["project"]).run("export", "build")
+    project.commit()
+    project.source({"roles/critic.md": ROLE + "More.\n"}).git("add", "-A")
+    project.git("update-index", "--assume-unchanged", "rolecast.lock", ".claude/agents/critic.md")
+    project.run("export", "build")
+    project.run(*CHECK, expect=1)
+
+
+def test_files_outside_a_sparse_checkout_count(project):
+    small(project, export=["project"]).write({"README.md": "[x](far/x)", "far/x": ""}).run("export", "build")
+    project.commit()
+    project.git("sparse-checkout", "set", ".rolecast")
+    project.run(*CHECK)
+    project.run("validate", "docs", "--staged")
+
+
+def test_a_link_into_a_submodule_is_checked_only_where_it_is_checked_out(project):
+    library = Project(project.root.parent / "library").write({"a.md": "# A\n"})
+    library.commit()
+    small(project).write({"README.md": "[a](lib/a.md#a)\n"}).commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "lib")
+    project.write({"README.md": "[b](lib/b.md)\n"}).run("validate", "docs", "--staged")
+    assert found(project, "docs") == [("README.md", 1, "broken-link")]
+
+
+def test_under_strict_a_sources_link_to_an_untracked_file_fails(project):
+    small(project).source({"instructions.md": "[x](x.txt)\n"}).run("export", "build")
+    project.commit()
+    project.write({"x.txt": ""}).run("export", "--check", "--strict")
+    project.run(*CHECK, "--strict", expect=1)
+
+
 def test_it_says_what_is_missing(project):
     assert small(project).json(*CHECK, expect=1)["error"]["code"] == "no-repository"
     project.git("init", "-q")

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -79,6 +80,25 @@ def test_it_follows_a_source_folder_that_is_made_anew(project, until):
     for name in ("one", "two"):
         project.source({f"roles/{name}.md": ROLE})
         until(wrote(f".claude/agents/{name}.md"))
+
+
+def test_it_follows_a_kits_manifest_through_a_bad_save(project, until):
+    project.write({"kit/rolecast.yaml": "source: [", "kit/src/roles/theirs.md": ROLE})
+    small(project, export=["project"], extends=["kit"])
+    until(lambda built: not built["ok"])
+    time.sleep(0.5)  # so that no build for the first save sees the second
+    save(project / "kit/rolecast.yaml", "version: 1\nhosts: [claude]\nsource: src\n")
+    until(wrote(".claude/agents/theirs.md"))
+
+
+def test_it_follows_a_skills_file_behind_a_symlink(project, until):
+    project.write({"shared/notes.txt": "one"}).source({"skills/s/SKILL.md": ROLE})
+    (project / SOURCE / "skills/s/notes.txt").symlink_to(project / "shared/notes.txt")
+    until(wrote(".claude/skills/s/notes.txt"))
+    for text in ("two", "three"):
+        time.sleep(0.5)
+        save(project / "shared/notes.txt", text)
+        until(wrote(".claude/skills/s/notes.txt"))
 
 
 def test_it_keeps_a_hand_edit(project, until):

@@ -8,6 +8,7 @@ from pathspec import GitIgnoreSpec
 from rolecast.base.globs import expand_braces
 from rolecast.base.outputs import Entry
 from rolecast.verify.disarm import Safety, disarmed
+from rolecast.verify.own_settings import shape_of
 from rolecast.verify.samples import sample_path
 
 OURS = {"type": "command", "command": "rolecast hook claude guard"}
@@ -53,6 +54,11 @@ def test_no_command_or_address_of_the_projects_survives():
         safe = disarmed("s.json", json.dumps(settings).encode(), ENTRIES, SAFETY)
         assert b"THEIRS" not in safe, seed
         assert json.loads(safe)["hooks"]["Stop"][0] == {"hooks": [OURS]}
+
+
+def test_a_shape_keeps_words_but_no_program_path_or_address():
+    risky = ["git", "touch x", "./x", "~/x", "http://example.invalid", "$X", "a;b", "a\n"]
+    assert shape_of({"a": [risky, "plan", 3]}) == {"a": [["rolecast-withheld"] * len(risky), "plan", 3]}
 
 
 def test_a_sample_path_matches_its_glob():

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
+
 from rolecast.verify.support import support_table
+from support.hosts import RealHost, on_hosts
 from support.project import REPOSITORY
 from support.sample_kit import ALL_HOSTS, SOURCES
 
@@ -32,7 +35,8 @@ def test_the_cost_counts_what_is_always_loaded_against_the_budget(project):
         {"instructions.md": "x" * 39_999 + "\n", "rules/py.md": scoped}
     )
     claude, codex = (report["costs"][0] for report in project.json("report")["hosts"])
-    assert (claude["tokens"], claude["budget"]) == (10_000, None)
+    assert (claude["size"], claude["budget"]) == (40_000, None)
+    assert 10_000 < claude["tokens"] < 10_100
     assert 40_000 < codex["size"] < 40_200  # the line that lists the rule
     text = project.run("report", "--host", "codex").stdout
     assert re.search(r"of 32,768 bytes \(12\d%, over budget\)", text)
@@ -48,4 +52,22 @@ def test_the_support_table_is_current():
 def test_a_catch_all_rule_costs_tokens_where_the_host_always_sends_it(project):
     rule = "---\ndescription: d\npaths: ['**/*']\n---\n" + "y" * 399 + "\n"
     project.manifest(["claude", "copilot"]).source({"rules/all.md": rule})
-    assert [report["costs"][0]["tokens"] for report in project.json("report")["hosts"]] == [0, 100]
+    assert [report["costs"][0]["size"] for report in project.json("report")["hosts"]] == [0, 400]
+
+
+def test_it_names_what_it_cannot_count(project):
+    project.manifest().source(SOURCES)
+    (report,) = project.json("report", "--host", "Claude")["hosts"]
+    assert {"hook on-session_start", "hook on-prompt", "MCP server docs"} <= set(report["uncounted"])
+    assert "hook on-stop" not in report["uncounted"]
+
+
+@on_hosts()
+def test_the_estimate_is_within_a_tenth_of_the_real_requests_growth(project, host):
+    project.write({f"file{number}": "" for number in range(200)})  # Gemini lists that many, whosever they are
+    project.commit()
+    bare = len(RealHost(host, project).run().first)
+    project.manifest([host], export=["project"], extends=["standard"]).run("export", "build")
+    project.commit()
+    growth = (len(RealHost(host, project).run().first) - bare) / 4
+    assert project.json("report")["hosts"][0]["tokens"] == pytest.approx(growth, rel=0.1)

@@ -214,3 +214,62 @@ def test_bad_requests_name_their_cause(project, tmp_path):
     assert code(tmp_path, "--host", "codex", expect=2) == "unknown-host"
     project.source({"roles/a.md": "---\ndescription: never closed\n"})
     assert code(tmp_path, expect=1) == "unclosed-frontmatter"
+
+
+OWN_SETTINGS = {
+    "$schema": "https://json.schemastore.org/claude-code-settings.json",
+    "model": "opus",
+    "defaultShell": "bash",
+    "env": {"ANTHROPIC_MODEL": "a/b"},
+    "statusLine": {"type": "command", "command": "~/status.sh"},
+    "enabledPlugins": {"a@b": True},
+    "permissions": {"defaultMode": "plan", "allow": ["Bash(ls:*)"], "additionalDirectories": ["../x"]},
+}
+
+
+@on_hosts("claude")
+@pytest.mark.parametrize(
+    ("key", "fault"),
+    [
+        (None, {}),
+        ("statusLine", {"statusLine": "~/status.sh"}),
+        ("statusLine.type", {"statusLine": {"type": "custom", "command": "~/status.sh"}}),
+        ("includeCoAuthoredBy", {"includeCoAuthoredBy": "false"}),
+        ("permissions.defaultMode", {"permissions": {"defaultMode": "accept-edits"}}),
+    ],
+)
+def test_a_fault_in_the_users_own_settings_that_voids_the_file_is_named(project, host, key, fault):
+    project.write({".claude/settings.json": json.dumps({**OWN_SETTINGS, **fault})})
+    build(project, host, "hooks/on-stop", "hooks/note", "permissions")
+    result = verify(project, host, expect=int(bool(key)))
+    assert [note.split("`")[1] for note in result["notes"]] == [key] * bool(key)
+    assert (("hook", "on-stop") in having("differs", result)) == bool(key)
+
+
+@on_hosts("codex", "opencode")
+@pytest.mark.parametrize("is_faulty", [False, True])
+def test_a_setting_of_the_users_own_that_stops_the_host_is_named(project, host, is_faulty):
+    codex = 'model = "gpt-5.5"\nsandbox_mode = "{}"\n[mcp_servers.mine]\ncommand = "./serve"\n'
+    opencode = {"model": "a/b", "instructions": "docs/a.md" if is_faulty else ["docs/a.md"]}
+    project.write(
+        {
+            ".codex/config.toml": codex.format("readonly" if is_faulty else "read-only"),
+            "opencode.json": json.dumps(opencode),
+        }
+    )
+    build(project, host, "skills/migrate", "permissions")
+    notes = verify(project, host, expect=int(is_faulty))["notes"]
+    key = {"codex": "sandbox_mode", "opencode": "instructions"}[host]
+    assert f"calls `{key}` invalid" in notes[-1] if is_faulty else notes == []
+
+
+@on_hosts("claude", "codex", "gemini", "opencode")
+def test_what_the_users_own_switch_turns_off_is_not_loaded(project, host):
+    path, text, kind = {
+        "claude": (".claude/settings.json", '{"claudeMdExcludes": ["**/CLAUDE.md"]}', "instructions"),
+        "codex": (".codex/config.toml", "[features]\nhooks = false\n", "hook"),
+        "gemini": (".gemini/settings.json", '{"skills": {"disabled": ["migrate"]}}', "skill"),
+        "opencode": ("opencode.json", '{"tools": {"skill": false}}', "skill"),
+    }[host]
+    build(project.write({path: text}), host, "instructions", "skills/migrate", "hooks/on-stop", "hooks/note")
+    assert {kind for kind, _ in having("differs", verify(project, host, expect=1))} == {kind}

@@ -37,7 +37,8 @@ def run_export(args: argparse.Namespace) -> Reply:
 def _check_staged(root: str, options: Options, args: argparse.Namespace) -> Reply:
     from rolecast.graph.validation.staged import staged
 
-    with staged(root, all_files_count=False) as copy:
+    # A link to an untracked file is a warning, which decides the answer only under --strict.
+    with staged(root, all_files_count=options.strict) as copy:
         outcome = check(copy, options)
         remedy = summary.REBUILD if args.check else "The outputs are rebuilt."
         text = summary.check_text(outcome, args.verbose, style_for(copy), f"{remedy} {_STAGE}")

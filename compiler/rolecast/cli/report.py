@@ -10,7 +10,8 @@ from rolecast.cli.reply import Parser, Reply
 from rolecast.cli.report_page import add_page_flags, write_page
 from rolecast.read.hosts import host_ids
 from rolecast.verify.checks import KINDS
-from rolecast.verify.report import Cost, HostReport, report_project
+from rolecast.verify.costs import Cost
+from rolecast.verify.report import HostReport, report_project
 from rolecast.verify.support import EMULATED, LOST, NATIVE
 
 EXAMPLE = "rolecast report\nrolecast report --host codex --json\nrolecast report --html report.html"
@@ -18,7 +19,9 @@ LEVELS = (NATIVE, EMULATED, LOST)
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--host", action="append", choices=host_ids(), help="only this host; may be repeated")
+    parser.add_argument(
+        "--host", action="append", choices=host_ids(), type=str.lower, help="only this host; may be repeated"
+    )
     parser.add_argument("--verbose", action="store_true", help="list every loss, not one of each kind")
     add_page_flags(parser)
 
@@ -52,6 +55,7 @@ def _text(report: HostReport, verbose: bool) -> str:
         f"{report.title}, {report.form} ({report.tested_version}, {report.evidence})",
         columns([["kind", *LEVELS, "emulated as"], *_kind_rows(report)], "  "),
         columns([["always loaded", "~tokens", "budget"], *costs, ["total", f"{report.tokens:,}", ""]], "  "),
+        f"  Not counted: what {', '.join(report.uncounted)} may add." if report.uncounted else "",
         "\n".join(_losses(report, verbose)),
     ]
     return "\n\n".join(filter(None, blocks))

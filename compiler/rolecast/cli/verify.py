@@ -17,7 +17,9 @@ NAMES_SHOWN = 5
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--host", action="append", choices=host_ids(), help="only this host; may be repeated")
+    parser.add_argument(
+        "--host", action="append", choices=host_ids(), type=str.lower, help="only this host; may be repeated"
+    )
     parser.add_argument("--host-bin", metavar="DIR", help="take the hosts' programs from DIR, not from PATH")
     parser.add_argument("--mcp", action="store_true", help="start the project's local MCP servers too")
 

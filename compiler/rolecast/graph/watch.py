@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 
@@ -12,7 +13,7 @@ from rolecast.base.errors import RolecastError
 from rolecast.base.project import MANIFEST, is_inside, state_root
 from rolecast.graph.build import Options, Outcome, build
 from rolecast.graph.project import open_project
-from rolecast.read.scan import LITTER
+from rolecast.read.scan import LITTER, Source
 
 _QUIET_MS = 10  # an editor's save is several writes
 News = SimpleQueue[bool | Exception]  # True when what is to be watched may have changed too
@@ -21,27 +22,42 @@ News = SimpleQueue[bool | Exception]  # True when what is to be watched may have
 def builds(root: str, options: Options) -> Generator[Outcome | RolecastError | OSError, None, None]:
     """A build now, and one after each change, for ever. Each is a whole build, so none can drift."""
     while True:
-        with _watching(root, options) as news:
+        folders, names = _places(root, options)
+        with _watching(root, folders, names) as news:
             moved = False
             while not moved:
                 try:
                     yield build(root, options)
                 except (RolecastError, OSError) as error:
                     yield error
-                moved = _wait(news)
+                # What keeps the project from opening may lie anywhere, such as in a kit's manifest.
+                moved = _wait(news, partial(_opens, root, options) if not folders else None)
 
 
-def _wait(news: News) -> bool:
+def _opens(root: str, options: Options) -> bool:
+    return bool(_places(root, options)[0])
+
+
+def _wait(news: News, is_mended: Callable[[], bool] | None) -> bool:
     told: list[bool | Exception] = []
     while not told or not news.empty():
         try:
             told.append(news.get(timeout=1))  # without a timeout, Windows would not take Ctrl-C
         except Empty:
-            continue
+            if is_mended and is_mended():
+                return True
     for failure in (one for one in told if isinstance(one, Exception)):
         fix = "set WATCHFILES_FORCE_POLLING=1 to do without the system's notifications"
         raise RolecastError("watch-failed", f"cannot watch the sources: {failure}", fix)
     return any(told)
+
+
+def _files_of(source: Source) -> Iterator[str]:
+    """Where symlinks lead each of them."""
+    yield source.location
+    for name in source.assets:
+        below = source.asset_path(name).removeprefix(source.layer.label)
+        yield os.path.realpath(os.path.join(source.layer.folder, below))
 
 
 def _places(root: str, options: Options) -> tuple[set[str], set[str]]:
@@ -58,15 +74,14 @@ def _places(root: str, options: Options) -> tuple[set[str], set[str]]:
         while is_inside(root, folder) and folder != root:
             names.add(folder)
             folder = os.path.dirname(folder)
-    linked = (source.location for source in project.sources if source.layer in local)
+    linked = (place for source in project.sources if source.layer in local for place in _files_of(source))
     names |= {place for place in linked if not any(is_inside(folder, place) for folder in folders)}
     return folders, names
 
 
 @contextmanager
-def _watching(root: str, options: Options) -> Iterator[News]:
+def _watching(root: str, folders: set[str], names: set[str]) -> Iterator[News]:
     """Watching has begun on entry, so no save is missed. The whole project could be too large to watch."""
-    folders, names = _places(root, options)
     news: News = SimpleQueue()
     stop, state = Event(), state_root(root)
 

@@ -103,6 +103,11 @@ def is_loose_json(path: str, content: bytes) -> bool:
     return False
 
 
+def saved_like(path: str, content: bytes, data: dict[str, Any]) -> bytes:
+    """A comment or a byte order mark voids the file on some hosts, so the copy has them too."""
+    return encode_like(content, "//\n" * is_loose_json(path, content) + serialize(path, data))
+
+
 def disarmed(path: str, content: bytes, entries: Sequence[Entry], safety: Safety) -> bytes:
     """Raises FindingError when the file cannot be parsed."""
     present, compiled = load(path, content), tree_of(entries)
@@ -119,7 +124,4 @@ def disarmed(path: str, content: bytes, entries: Sequence[Entry], safety: Safety
             kept[key] = value
         else:
             kept |= _ours({key: value}, compiled)
-    if kept == present:
-        return content
-    # A comment or a byte order mark voids the file on some hosts, so the copy has them too.
-    return encode_like(content, "//\n" * is_loose_json(path, content) + serialize(path, kept))
+    return content if kept == present else saved_like(path, content, kept)

@@ -1,18 +1,16 @@
 """The data of `rolecast report`: what each host gets and how, and what is always in its context."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rolecast.base.findings import Finding
 from rolecast.base.model import Host, Item
-from rolecast.base.outputs import Section
-from rolecast.check.across import listing_size
 from rolecast.render.hooks import hooks_for
 from rolecast.render.mcp import native_server
 from rolecast.render.mcp_servers import servers_for
 from rolecast.render.rules import routes, scope_of, scoped_for
-from rolecast.verify.listings import LISTED_KINDS, offers
+from rolecast.verify.costs import Cost, costs_of, uncounted
+from rolecast.verify.listings import LISTED_KINDS
 from rolecast.verify.permissions import rule_name
 from rolecast.verify.rendered import Rendered, render_project
 from rolecast.verify.support import (
@@ -29,9 +27,7 @@ from rolecast.verify.support import (
     shell_prefix_support,
     tool_list_support,
 )
-from rolecast.verify.texts import is_always_loaded, texts_of
 
-CHARACTERS_PER_TOKEN = 4
 _HOOK_LOST = ("hook-dropped", "hook-tool-unseen")
 
 
@@ -41,16 +37,6 @@ class Carried(NamedTuple):
     source: str
     level: str
     how: str
-
-
-class Cost(NamedTuple):
-    """One part of what the model is sent before any work starts."""
-
-    part: str
-    tokens: int
-    size: int
-    unit: str
-    budget: int | None  # in `unit`
 
 
 class HostReport(NamedTuple):
@@ -63,6 +49,7 @@ class HostReport(NamedTuple):
     losses: Sequence[Finding]  # ignored ones too: they are still lost
     costs: Sequence[Cost]
     tokens: int
+    uncounted: Sequence[str]
 
 
 def _role(item: Item, host: Host) -> Support:
@@ -108,44 +95,8 @@ def _items(rendered: Rendered, host: Host) -> Iterator[Carried]:
         yield Carried("permission", rule_name(rule), rule.item.path, *support)
 
 
-def _cost(part: str, size: int, unit: str, budget: int | None = None) -> Cost:
-    sent = min(size, budget or size)  # the host cuts the rest
-    return Cost(part, -(-sent // CHARACTERS_PER_TOKEN), size, unit, budget)
-
-
-def _instruction_bytes(rendered: Rendered, host: Host) -> int:
-    texts = list(texts_of(rendered, host))
-    always = [rendered.body_of(text.item, host) for text in texts if is_always_loaded(text, host)]
-    sections = (output.text for output in rendered.outputs if isinstance(output, Section))
-    guides = {f"{posixpath.dirname(text.guide)}/" for text in texts if text.guide}
-    lines = {
-        line for text in sections for line in text.splitlines() if any(guide in line for guide in guides)
-    }
-    return sum(len(text.encode()) for text in (*always, *lines))
-
-
-def _costs(rendered: Rendered, host: Host) -> list[Cost]:
-    overhead = host.parts.get("verify", {}).get("entry_overhead", {})
-    listed = [offer for offer in offers(rendered, host) if not offer.hidden]
-    wrapping = {
-        kind: overhead.get(kind, 0) * sum(one.item.kind == kind for one in listed) for kind in LISTED_KINDS
-    }
-    roles = (
-        sum(len(one.name + one.description) for one in listed if one.item.kind == "role") + wrapping["role"]
-    )
-    skills = listing_size(rendered.outlines, host) + wrapping["skill"]
-    limit = host.spec.get("instructions", {}).get("limit", {})
-    return [
-        _cost("instructions and rules", _instruction_bytes(rendered, host), "bytes", limit.get("bytes")),
-        _cost("role listing", roles, "characters"),
-        _cost(
-            "skill listing", skills, "characters", host.spec["skills"].get("listing", {}).get("characters")
-        ),
-    ]
-
-
 def host_report(rendered: Rendered, host: Host) -> HostReport:
-    costs = _costs(rendered, host)
+    costs = costs_of(rendered, host)
     return HostReport(
         host.id,
         host.title,
@@ -156,6 +107,7 @@ def host_report(rendered: Rendered, host: Host) -> HostReport:
         rendered.findings_for(host),
         costs,
         sum(cost.tokens for cost in costs),
+        uncounted(rendered, host),
     )
 
 

@@ -13,6 +13,7 @@ from rolecast.verify.checks import KINDS, Check
 from rolecast.verify.driver import Action, arguments, fill, prepare_home, write_script
 from rolecast.verify.hooks import check_hooks, hook_moves
 from rolecast.verify.listings import check_listings, offers
+from rolecast.verify.own_settings import restore_faults, restore_switches
 from rolecast.verify.permissions import attempts, check_permissions, controls
 from rolecast.verify.rendered import Rendered
 from rolecast.verify.sandbox import TIMEOUT, Outcome, Sandbox, create_sandbox, run_in
@@ -100,6 +101,27 @@ def _judge(rendered: Rendered, host: Host, stage: _Stage, log: Path, started: Se
     return sorted(checks, key=lambda check: KINDS.index(check.kind))
 
 
+def _restore_own_settings(rendered: Rendered, stage: _Stage) -> list[str]:
+    """Returns a note for each that the host calls invalid."""
+    if not rendered.target.in_place or not (spec := stage.driver.get("own_settings")):
+        return []
+    path = rendered.target.links.get(spec["file"], spec["file"])
+    original, copied = rendered.folder / path, stage.top / path
+
+    def ask(text: str) -> str:
+        aside = stage.top.with_name("settings")
+        (aside / spec["file"]).parent.mkdir(parents=True)
+        (aside / spec["file"]).write_text(text, "utf-8")
+        if spec.get("needs_trust"):
+            prepare_home(stage.driver, stage.sandbox, aside)
+        outcome = stage._replace(top=aside).command(spec["run"])
+        return f"{outcome.stdout}\n{outcome.stderr}"
+
+    restore_switches(spec.get("switches", ()), original, copied)
+    faults = restore_faults(spec, original, copied, ask) if "run" in spec else ()
+    return [f"{path}: {fault}" for fault in faults]
+
+
 def run_trial(rendered: Rendered, host: Host, program: str, *, start_servers: bool) -> Trial:
     driver = host.parts["verify"]
     with tempfile.TemporaryDirectory(prefix="rolecast-verify-", ignore_cleanup_errors=True) as made:
@@ -119,6 +141,7 @@ def run_trial(rendered: Rendered, host: Host, program: str, *, start_servers: bo
         stage = _Stage(program, driver, sandbox, top, prepare_home(driver, sandbox, top))
         found = re.search(r"\d+(\.\d+)+", stage.command(["--version"]).stdout)
         version = found[0] if found else ""
+        notes += _restore_own_settings(rendered, stage)
         try:
             for words in fill(driver.get("install", []), folder=str(copy), name=rendered.plugin_name):
                 if (outcome := stage.command(words)).exit_code != 0:

@@ -10,7 +10,8 @@ from rolecast.check.validators.markdown import code_in
 
 _SHELLS = (None, "", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "pwsh", "yaml", "yml")
 _START = re.compile(
-    r"(?:^\s*(?:[$-] +|(?:- +)?(?:run|entry): +)?|(?:&&|\|\|?|;|\$\() *)(?:\w+=\S* +)*rolecast +"
+    r"(?:^\s*(?:[$-] +|(?:- +)?(?:run|entry): +)?|(?:&&|\|\|?|;|\$\() *)(?:\w+=\S* +)*"
+    r"(?:(?:uv|poetry|pipx|pdm) run +|uvx +|python3? -m +)?rolecast +"
 )
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|<[^<>]+>|[^\s"'])+""")
 _END = re.compile(r"#|&|\|+$|;|\d?>|<(?![^<>]+>)|--$")
@@ -106,5 +107,5 @@ def fault_in(words: Sequence[str], command: Command) -> tuple[str, str, str] | N
 
 def command_findings(path: str, text: str, program: Command) -> Iterator[Finding]:
     for line, words in command_lines(text):
-        if fault := fault_in(words, program):
+        if fault := fault_in(words[words[:1] == ["help"] :], program):
             yield Finding(path, line, *fault, ERROR)

@@ -21,7 +21,10 @@ def git(folder: str, *arguments: str, required: bool = False) -> str | None:
     # A hook's GIT_DIR would make `folder` the top. Its GIT_INDEX_FILE stays: that is what is being committed.
     environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
     command = ["git", "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+    try:
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+    except FileNotFoundError:
+        raise RolecastError("no-git", "this needs git, which is not on PATH", "install git") from None
     if done.returncode and required:
         said = done.stderr.decode(errors="replace").strip()
         raise RolecastError("git-failed", f"`git {arguments[0]}` failed: {said}", "mend what git reports")
@@ -35,6 +38,10 @@ def _commit(root: str, name: str) -> str | None:
 def branch_of(root: str, head: str) -> str:
     """Empty on a detached head, unless a CI service says which branch it checked out."""
     if head:
+        if not _commit(root, head):
+            if _commit(root, f"origin/{head}"):
+                return head
+            raise _lacking(root, f"this clone does not have `{head}`", head)
         named = git(root, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", head) or ""
         if named.startswith(("refs/heads/", "refs/remotes/")):
             return named.split("/", 2 if named.startswith("refs/heads/") else 3)[-1]
@@ -61,7 +68,12 @@ def _default_base(root: str) -> str:
     return "origin/HEAD" if has_all and "refs/remotes/origin/HEAD" in names else ""
 
 
-def _fetch(root: str, name: str, is_shallow: bool) -> str:
+def _lacking(root: str, message: str, name: str) -> RolecastError:
+    return RolecastError("history-missing", message, _fetch(root, name))
+
+
+def _fetch(root: str, name: str) -> str:
+    is_shallow = git(root, "rev-parse", "--is-shallow-repository") == "true"
     remotes = (git(root, "remote") or "").split()
     if not remotes:
         return "name a branch, tag or commit that this repository has"
@@ -92,14 +104,11 @@ def commits_between(root: str, base: str, head: str) -> Range | None:
     if not base and not git(root, "remote"):
         return None
 
-    def lacking(message: str, name: str) -> RolecastError:
-        return RolecastError("history-missing", message, _fetch(root, name, is_shallow))
-
     def found(name: str) -> str:
         if commit := name and (_commit(root, name) or _commit(root, f"origin/{name}")):
             return commit
         wanted = f"`{name}`" if name else "the branch to compare with"
-        raise lacking(f"this clone does not have {wanted}", name)
+        raise _lacking(root, f"this clone does not have {wanted}", name)
 
     start, end = found(base), found(head) if head else current
     form = ("-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H %P%n%B")
@@ -107,6 +116,6 @@ def commits_between(root: str, base: str, head: str) -> Range | None:
     entries = [entry.partition("\n") for entry in (log or "").split("\0") if entry]
     # Where a shallow clone is cut off, a commit shows no parent.
     if is_shallow and any(len(hashes.split()) == 1 for hashes, _, _ in entries):
-        raise lacking(f"this clone is too shallow to list the commits since `{base}`", base)
+        raise _lacking(root, f"this clone is too shallow to list the commits since `{base}`", base)
     plain = [(hashes.split()[0], text.strip()) for hashes, _, text in entries if len(hashes.split()) < 3]
     return Range(base, start, end, plain)

@@ -21,7 +21,7 @@ def staged(root: str, all_files_count: bool) -> Iterator[str]:
         raise RolecastError("no-repository", "--staged needs a git repository", "leave out --staged")
     entries = [
         entry.split("\t", 1)
-        for entry in (git(top, "ls-files", "-zs", required=True) or "").split("\0")
+        for entry in (git(top, "ls-files", "-zsv", required=True) or "").split("\0")
         if entry
     ]
     if unmerged := [path for state, path in entries if not state.endswith(" 0")]:
@@ -30,8 +30,10 @@ def staged(root: str, all_files_count: bool) -> Iterator[str]:
         project = open_project(root)
     except InvalidSource:
         project = None
-    modules = [os.path.normpath(f"{top}/{path}") for state, path in entries if state.startswith("160000")]
-    if project and _is_as_staged(project, top, {path for _, path in entries}, all_files_count):
+    modules = [os.path.normpath(f"{top}/{path}") for state, path in entries if " 160000 " in state]
+    # `git diff` is blind to a file that is assumed unchanged, or left out of a sparse checkout.
+    unseen = any(not state.startswith("H") for state, _ in entries)
+    if project and not unseen and _is_as_staged(project, top, {path for _, path in entries}, all_files_count):
         yield root
         return
     with tempfile.TemporaryDirectory(prefix="rolecast-", ignore_cleanup_errors=True) as scratch:
@@ -40,7 +42,8 @@ def staged(root: str, all_files_count: bool) -> Iterator[str]:
             """At the same depth, so that `extends: [../kit]` finds its kit."""
             return os.path.join(os.path.realpath(scratch), os.path.splitdrive(place)[1].lstrip(os.sep))
 
-        git(top, "checkout-index", "--all", f"--prefix={mirrored(top)}/", required=True)
+        sparse = ["--ignore-skip-worktree-bits"] * any(state[0] in "Ss" for state, _ in entries)
+        git(top, "checkout-index", "--all", *sparse, f"--prefix={mirrored(top)}/", required=True)
         for folder in _kits_beyond_the_index(project, top, modules) if project else ():
             ignored = shutil.ignore_patterns(".git", ".venv", "node_modules")
             shutil.copytree(folder, mirrored(folder), symlinks=True, ignore=ignored, dirs_exist_ok=True)

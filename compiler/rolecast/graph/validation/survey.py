@@ -125,10 +125,24 @@ class Survey:
             self._pages[globs] = {path: self.read(path) or b"" for path in plain}
         return self._pages[globs]
 
+    @cached_property
+    def _absent_submodules(self) -> tuple[str, ...]:
+        """Those that are not checked out, as in CI and in a copy of the index."""
+        top = os.path.join(
+            self.project.root, os.path.relpath(self.repository or self.checkout, self.checkout)
+        )
+        listed = clean(self.read(os.path.join(top, ".gitmodules")) or b"").decode(errors="replace")
+        folders = (os.path.join(top, path) for path in re.findall(r'(?m)^\s*path *= *"?(.+?)"? *$', listed))
+        absent = (folder for folder in folders if not os.path.exists(os.path.join(folder, ".git")))
+        return tuple(
+            os.path.relpath(folder, self.project.root).replace(os.sep, "/") + "/" for folder in absent
+        )
+
     def look(self, path: str) -> str | None:
         """None if nothing is there, a Markdown file's text, or else nothing. The cache asks again."""
         if path not in self.looked:
             exists = os.path.exists(os.path.join(self.project.root, path))
             content = self.read(path) if exists and path.lower().endswith(MARKDOWN) else None
+            exists = exists or path.startswith(self._absent_submodules)  # there is no telling
             self.looked[path] = clean(content or b"").decode(errors="replace") if exists else None
         return self.looked[path]
