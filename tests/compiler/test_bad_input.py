@@ -172,5 +172,8 @@ def test_large_real_content_is_within_the_limits(project):
 def test_usage_errors(project):
     assert project.json("export", "build", expect=1)["error"]["code"] == "no-manifest"
     assert "`export`" in project.json("exprot", expect=2)["error"]["fix"]
+    assert "`--base`" in project.json("validate", "--bse", "x", expect=2)["error"]["fix"]
+    assert "export" in project.json(expect=2)["commands"]
+    assert project.run("help", "export").stdout == project.run("export", "--help").stdout
     project.manifest().run("export", expect=2)
     assert "`claude`" in project.json("export", "build", "--host", "claud", expect=2)["error"]["fix"]

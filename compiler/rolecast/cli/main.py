@@ -71,8 +71,11 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
     if argv[:1] == ["--json"]:
         argv = [*argv[1:], "--json"] if argv[1:] else []
     command = argv[0] if argv else "--help"
+    if command == "help" and argv[1:2] and argv[1] in COMMANDS:
+        return _dispatch([*argv[1:], "--help"], as_json)
     if command in ("-h", "--help", "help"):
-        print(_overview())
+        summaries = {name: summary for name, (_, summary) in COMMANDS.items()}
+        print(json.dumps({"commands": summaries}, indent=2) if as_json else _overview())
         return 0 if argv else USAGE
     if command == "--version":
         print(json.dumps({"version": __version__}) if as_json else f"rolecast {__version__}")

@@ -37,6 +37,7 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="answer in JSON")
         self._commands: Any = None
+        self._typed: list[str] = []
 
     def add_command(self, name: str, summary: str, example: str) -> Parser:
         """Add a subcommand. Its name arrives as `args.action`."""
@@ -45,8 +46,18 @@ class Parser(argparse.ArgumentParser):
         command: Parser = self._commands.add_parser(name, help=summary, description=summary, example=example)
         return command
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self._typed = list(args or ())
+        return super().parse_known_args(args, namespace)
+
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         if action.choices is not None and value != [] and value not in action.choices:
+            # The value of a mistyped flag arrives here as a positional argument.
+            before = self._typed[: self._typed.index(value)] if value in self._typed else []
+            flags = list(self._option_string_actions)
+            if before and before[-1].startswith("--") and before[-1].partition("=")[0] not in flags:
+                fix = did_you_mean(before[-1], flags)
+                raise RolecastError("usage", f"{self.prog} has no flag `{before[-1]}`", fix, exit_code=USAGE)
             name = "/".join(action.option_strings) or self.prog
             fix = did_you_mean(str(value), [str(choice) for choice in action.choices])
             raise RolecastError("usage", f"{name} does not take `{value}`", fix, exit_code=USAGE)
