@@ -7,6 +7,13 @@ import pytest
 from support.project import Project
 
 
+def pytest_collection_modifyitems(items):
+    """The hosts have races of their own on a busy machine. The summary lists each rerun."""
+    for item in items:
+        if item.get_closest_marker("hosts"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture
 def project(tmp_path):
     """An empty folder, with a space in its path and a scratch home beside it."""

@@ -113,7 +113,7 @@ def test_the_builtins_bootstrap_guard_capture_and_hand_off(project, host):
 def test_output_past_the_hosts_own_limit_is_captured_whole(project, host):
     agent = real(project, host, KIT)
     project.run("capture", "init")
-    run = agent.run(shell("seq 100000"))
+    run = agent.run(shell("seq 100000; sleep 2"))  # OpenCode drops what it has not read when a command ends
     (capture,) = project.root.glob(".rolecast/state/runs/*/captures/*")
     assert len(capture.read_text().split()) == 100000, run
     assert "99999" in run.results[-1]

@@ -66,8 +66,13 @@ def test_it_names_what_it_cannot_count(project):
 def test_the_estimate_is_within_a_tenth_of_the_real_requests_growth(project, host):
     project.write({f"file{number}": "" for number in range(200)})  # Gemini lists that many, whosever they are
     project.commit()
-    bare = len(RealHost(host, project).run().first)
+
+    def size():
+        """Hosts give each skill's full path, and the estimate assumes a project path of 30 characters."""
+        return len(RealHost(host, project).run().first.replace(str(project.root), "/" * 30))
+
+    bare = size()
     project.manifest([host], export=["project"], extends=["standard"]).run("export", "build")
     project.commit()
-    growth = (len(RealHost(host, project).run().first) - bare) / 4
+    growth = (size() - bare) / 4
     assert project.json("report")["hosts"][0]["tokens"] == pytest.approx(growth, rel=0.1)

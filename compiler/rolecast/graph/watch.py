@@ -24,7 +24,7 @@ def builds(root: str, options: Options) -> Generator[Outcome | RolecastError | O
     while True:
         folders, names = _places(root, options)
         with _watching(root, folders, names) as news:
-            moved = False
+            moved = _places(root, options) != (folders, names)  # a link made while the watching began
             while not moved:
                 try:
                     yield build(root, options)
@@ -104,7 +104,9 @@ def _watching(root: str, folders: set[str], names: set[str]) -> Iterator[News]:
             ):
                 ready.set()
                 if changes:
-                    news.put(not recursive or any(os.path.islink(path) for _, path in changes))
+                    # A new folder may already hold links, of which no news comes.
+                    may_link = any(os.path.islink(path) or os.path.isdir(path) for _, path in changes)
+                    news.put(not recursive or may_link)
         except FileNotFoundError:  # it went before the watching began
             news.put(True)
         except Exception as error:
