@@ -25,7 +25,7 @@ Definition = dict[str, Any]
 
 
 @cache
-def _walk(hosts: tuple[str, ...] = ()) -> Walk | None:
+def _walk(hosts: tuple[str, ...]) -> Walk | None:
     """None when the project does not open. The task that runs then says why."""
     try:
         return Walk(open_project(manifest_root()), hosts)
@@ -95,7 +95,7 @@ def _clean(hosts: tuple[str, ...], dryrun: bool) -> bool:
 
 def task_compile() -> Iterator[Definition]:
     """Render each stale source, in memory"""
-    walk = _walk()
+    walk = _walk(())
     for name, tasks in compile_tasks(walk) if walk else ():
         assert walk is not None
         yield {
@@ -106,7 +106,7 @@ def task_compile() -> Iterator[Definition]:
 
 
 def task_export() -> Iterator[Definition]:
-    walk = _walk()
+    walk = _walk(())
     # Each is a task of its own, not a group, so that `export` writes for all hosts or for none.
     for hosts in ((), *((host,) for host in (walk.project.manifest.hosts if walk else ()))):
         name = ":".join(("export", *hosts))

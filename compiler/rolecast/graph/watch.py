@@ -15,7 +15,7 @@ from rolecast.graph.build import Options, Outcome, build
 from rolecast.graph.project import open_project
 from rolecast.read.scan import LITTER, Source
 
-_QUIET_MS = 10  # an editor's save is several writes
+_QUIET_MS = 4  # an editor's save is several writes
 News = SimpleQueue[bool | Exception]  # True when what is to be watched may have changed too
 
 
@@ -97,7 +97,7 @@ def _watching(root: str, folders: set[str], names: set[str]) -> Iterator[News]:
                 watch_filter=lambda _, path: is_news(os.path.normpath(path)),
                 step=_QUIET_MS,
                 stop_event=stop,
-                rust_timeout=5 * _QUIET_MS,
+                rust_timeout=50,
                 yield_on_timeout=True,
                 recursive=recursive,
                 ignore_permission_denied=True,
