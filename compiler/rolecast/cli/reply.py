@@ -30,7 +30,8 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
 class Parser(argparse.ArgumentParser):
     """A parser with `--json` and an example, whose errors go through the one error boundary."""
 
-    def __init__(self, prog: str, description: str, example: str) -> None:
+    def __init__(self, prog: str, description: str, example: str, **_: object) -> None:
+        """Since Python 3.14, argparse hands a subcommand's parser further options of its own."""
         epilog = "example:\n" + "\n".join(f"  {line}" for line in example.splitlines())
         super().__init__(
             prog, description=description, epilog=epilog, formatter_class=_formatter, allow_abbrev=False
