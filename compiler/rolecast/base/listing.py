@@ -10,6 +10,7 @@ from rolecast.base.project import find_upwards
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
     from pathspec import GitIgnoreSpec
 
@@ -57,7 +58,7 @@ def _ignored(path: str, rules: list[tuple[str, GitIgnoreSpec]]) -> bool:
 def _ignore_rules(path: str) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         for line in file.read().splitlines():
             try:
