@@ -75,8 +75,8 @@ def guide_variant(item: Item, host: Host) -> str:
 def render_rule(versions: Mapping[str, Item], target: Target) -> Iterator[Output]:
     item = scoped_for(next(iter(versions.values())), target)
     way = routes(item, target)
-    texts = [(version.body, version.fields.get("description")) for version in versions.values()]
-    variants = {host.id: texts.index(texts[list(versions).index(host.id)]) for host in way.native}
+    every = list(versions.values())
+    variants = {host.id: every.index(versions[host.id]) for host in way.native}
     readers = tuple(
         Reader(host.id, folders_of(host, "rules", target), True, variants.get(host.id))
         for host in target.hosts
@@ -85,7 +85,7 @@ def render_rule(versions: Mapping[str, Item], target: Target) -> Iterator[Output
     layout = cover(readers)
     for folder, variant in layout.items():
         owner = next(host for host in target.hosts if folders_of(host, "rules", target)[:1] == (folder,))
-        yield _rule_file(scoped_for(list(versions.values())[variant], target), owner, folder)
+        yield _rule_file(scoped_for(every[variant], target), owner, folder)
     yield from misdelivered(item, readers, layout, target)
     yield from loaded_twice(item, readers, layout, target)
     for host in way.listed:

@@ -99,19 +99,6 @@ def log_capture(
     return size
 
 
-def store_capture(
-    run: Run,
-    chunks: Iterable[bytes],
-    name: str = DEFAULT_NAME,
-    command: str | None = None,
-    exit_code: int | None = None,
-    shown_bytes: int | None = 0,
-) -> tuple[str, int]:
-    path = new_capture(run, name)
-    fill_capture(path, chunks)
-    return path, log_capture(run, path, command, exit_code, shown_bytes)
-
-
 def excerpt(path: str, limit: int = 4000) -> str:
     """A capture, or its head and its longer tail, where failures usually stand."""
     size, head_size = os.path.getsize(path), limit // 4
