@@ -34,6 +34,13 @@ def test_doit_and_the_cli_share_outputs_and_state(project, doit, tmp_path):
     assert "rule-listed" in idle and ".  " not in idle
 
 
+def test_an_idle_run_repeats_what_is_wrong_with_a_shared_file(project, doit):
+    sample(project, ["codex"], export=["project"]).write({"AGENTS.override.md": "Mine.\n"})
+    project.run("export", "build")
+    idle = doit()
+    assert "instructions-hidden" in idle and ".  " not in idle
+
+
 def test_only_stale_tasks_run(project, doit):
     project.run("export", "build")
     project.source({"roles/critic.md": "---\ndescription: New\ntools: [read, search]\n---\nx\n"})

@@ -33,6 +33,9 @@ def _walk(hosts: tuple[str, ...]) -> Walk | None:
         return None
 
 
+_plan = cache(plan)  # an idle run asks for it three times
+
+
 class Unless:
     """An `uptodate` condition that `doit info` prints as the reason."""
 
@@ -55,6 +58,7 @@ def answered(job: Callable[[str], Outcome], wording: Callable[[Outcome], str]) -
         return False
     finally:
         _walk.cache_clear()
+        _plan.cache_clear()
     print(wording(outcome))
     return outcome.ok
 
@@ -69,7 +73,7 @@ def _why_export(hosts: tuple[str, ...]) -> object:
         return "the manifest is missing or invalid"
     if cause := _first_cause(walk, walk.tasks):
         return cause
-    done = plan(walk)
+    done = _plan(walk)
     if has_errors(done.findings):
         return "the source is invalid"
     if done.changes:
@@ -84,7 +88,9 @@ def _export(hosts: tuple[str, ...]) -> bool:
 def _repeat_warnings(hosts: tuple[str, ...]) -> None:
     """doit skips a task that is up to date, but what a host loses is reported on every run."""
     if not _why_export(hosts) and (walk := _walk(hosts)):
-        for line in summary.finding_lines(reported(walk.findings(), walk.project.manifest), verbose=False):
+        for line in summary.finding_lines(
+            reported(_plan(walk).findings, walk.project.manifest), verbose=False
+        ):
             print(line)
 
 
